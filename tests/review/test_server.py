@@ -5,7 +5,7 @@ import pytest
 import requests
 
 import goldleaf as gl
-from goldleaf.study import desk
+from goldleaf.study.gold import assignments as desk
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import goldleaf as gl
-from goldleaf.study import exporting
+from goldleaf.study.export import table as exporting
 from goldleaf.tables import read, request
 
 QUALTRICS = [

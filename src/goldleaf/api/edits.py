@@ -15,7 +15,8 @@ from goldleaf.faithfulness.asking import Asker
 from goldleaf.labeling import ReplyStore
 from goldleaf.models import DEFAULT_NLI, Embedded, ModelSpec, resolve
 from goldleaf.results import Result
-from goldleaf.study import creating, edits
+from goldleaf.study import edits
+from goldleaf.study.corpus import create as creating
 from goldleaf.study.status import Status
 from goldleaf.study.store import DATABASE, open_store
 from goldleaf.tables import Table, column, numbers, source_name, spelling, to_frame

@@ -11,7 +11,7 @@ from goldleaf.api.study import Study
 from goldleaf.errors import AnalysisError
 from goldleaf.inference import planning, trials
 from goldleaf.inference.estimate import method_names
-from goldleaf.study import estimating
+from goldleaf.study.analysis import estimate as estimating
 from goldleaf.study.store import open_store
 from goldleaf.tables import Table, to_compared
 

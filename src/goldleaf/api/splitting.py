@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from goldleaf.study.creating import Roles, Shape
+from goldleaf.study.corpus.create import Roles, Shape
 from goldleaf.tables import Table, column, find_column, source_name, to_frame, with_types
 
 

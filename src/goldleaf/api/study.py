@@ -20,8 +20,17 @@ from goldleaf.errors import CodebookError, ModelError, StudyError, counted
 from goldleaf.labeling import Preview
 from goldleaf.labeling.job import check_name
 from goldleaf.models import DEFAULT_MODEL, ModelSpec
-from goldleaf.study import adding, columns, creating, labeling, outputs, places, runs, sheets, status, view
-from goldleaf.study.exporting import Export
+from goldleaf.study import status
+from goldleaf.study.analysis import view
+from goldleaf.study.corpus import add as adding
+from goldleaf.study.corpus import columns
+from goldleaf.study.corpus import create as creating
+from goldleaf.study.corpus import documents as places
+from goldleaf.study.export import queue as sheets
+from goldleaf.study.export.table import Export
+from goldleaf.study.runs import label as labeling
+from goldleaf.study.runs import outputs
+from goldleaf.study.runs import run as runs
 from goldleaf.study.status import Status
 from goldleaf.study.store import Store, open_store
 from goldleaf.tables import Reading, Table, column, find_column, in_parts, replacing, source_name, to_frame, untyped
@@ -137,7 +146,7 @@ class Study:
         self, *, claim: str | None = None, fit: bool = False, progress: bool = True, **options: Unpack[CheckOptions]
     ) -> Status:
         """Check the texts as `gl.check` does, as a run of the field `faithful`. `fit` fits it to the study's gold."""
-        from goldleaf.study import checking
+        from goldleaf.study.runs import check as checking
 
         request = request_of(options)
         with open_store(self.folder) as store, progress_bar(progress, "Checking") as update:
@@ -159,7 +168,7 @@ class Study:
         **options: Unpack[TrainOptions],
     ) -> Status:
         """As `gl.train`, `on` the gold or on a run's labels. The labels become a run; the model goes in `output`."""
-        from goldleaf.study import training
+        from goldleaf.study.runs import train as training
 
         recipe = recipe_of(options)
         check_name(name := name or recipe.method)
@@ -171,7 +180,7 @@ class Study:
 
     def export_training(self, path: FilePath, *, on: str = "gold", share: float = 0.7, force: bool = False) -> Status:
         """Write JSON Lines for OpenAI's fine-tuning. That `share` of the gold is marked, and scores no later run."""
-        from goldleaf.study import training
+        from goldleaf.study.runs import train as training
 
         with open_store(self.folder) as store:
             return _done(store, *training.export_chats(store, Path(path).expanduser(), on, share, force=force))
@@ -210,7 +219,8 @@ class Study:
         pilot      this many rows come first, for writing the prompt, and never score it
         double     the share of the sample that two people read
         """
-        from goldleaf.study import drawing, planning
+        from goldleaf.study.sample import rounds as drawing
+        from goldleaf.study.sample import spec as planning
 
         wish = planning.Wish(by or "equal", tuple(names("strata", strata)), clusters, flag, aim, family)
         with open_store(self.folder) as store:
@@ -256,7 +266,7 @@ class Study:
         force: bool = False,
     ) -> Status:
         """Write `table()` or `queue()` in the format that its extension names; a .json queue is Label Studio's."""
-        from goldleaf.study import exchange
+        from goldleaf.study.export import files as exchange
 
         file, options = Path(path).expanduser(), {"verbatim": verbatim, "force": force}
         with open_store(self.folder, whole=not (queue or second)) as store:
@@ -285,7 +295,8 @@ class Study:
         or with the chances in the study's column `prob`; as whole "clusters"; "chosen" in some other way; or as a
         "pilot" that shaped the prompt. A .json file is Label Studio's export.
         """
-        from goldleaf.study import exchange, importing
+        from goldleaf.study.export import files as exchange
+        from goldleaf.study.gold import imports as importing
 
         way = sampled or ("random" if strata or prob else None)
         how = None if way is None else importing.Sampled(way, names("strata", strata), prob)
@@ -302,7 +313,7 @@ class Study:
         interval: str = "dirichlet",
     ) -> "Audit":
         """A run's agreement with the gold that counts, as `gl.audit`. `pilot` scores the pilot rows instead."""
-        from goldleaf.study import auditing
+        from goldleaf.study.analysis import audit as auditing
 
         with open_store(self.folder) as store:
             return auditing.audit(store, field, run, by=names("by", by), interval=interval, pilot=pilot)
@@ -317,7 +328,7 @@ class Study:
         interval: str = "dirichlet",
     ) -> "Comparison":
         """The runs on the same gold, with costs; or one run across the groups of `by`, or `against` other studies."""
-        from goldleaf.study import auditing
+        from goldleaf.study.analysis import audit as auditing
 
         folders = [each.folder for each in (self, *([against] if isinstance(against, Study) else against))]
         if len(folders) > 1 and (by is not None or len({each.resolve() for each in folders}) < len(folders)):
@@ -336,7 +347,7 @@ class Study:
         interval: str = "dirichlet",
     ) -> "Agreement":
         """As `gl.agreement`, `among` "people", "runs", one run's "votes", or "all" people and runs."""
-        from goldleaf.study import agreeing
+        from goldleaf.study.analysis import agreement as agreeing
 
         with open_store(self.folder) as store:
             return agreeing.agreement(store, field, among, run, epsilon, interval)
@@ -350,7 +361,7 @@ class Study:
         **options: Unpack[StudyOptions],
     ) -> "Estimate":
         """As `gl.estimate`, with every run as a stand-in, its confidence as a signal, and the study's design."""
-        from goldleaf.study import estimating
+        from goldleaf.study.analysis import estimate as estimating
 
         question = question_of(target, None, options)
         with open_store(self.folder) as store:
@@ -371,7 +382,7 @@ class Study:
     ) -> "Rates":
         """As `gl.rates`, for a correction field and its runs. `predicted` adds columns from other tools."""
         from goldleaf import learners
-        from goldleaf.study import rating
+        from goldleaf.study.analysis import rates as rating
 
         asked = rating.Asked(field, run, names("predicted", predicted), per, score, by, words)
         with open_store(self.folder) as store:

@@ -6,7 +6,12 @@ from typing import Any
 
 from goldleaf.faithfulness import FIELD
 from goldleaf.faithfulness.verdicts import SUPPORTED
-from goldleaf.study import columns, gold, head, outputs, queues, runs
+from goldleaf.study.corpus import columns
+from goldleaf.study.gold import log as gold
+from goldleaf.study.runs import outputs
+from goldleaf.study.runs import run as runs
+from goldleaf.study.sample import leakage as head
+from goldleaf.study.sample import queues
 from goldleaf.study.store import Store
 
 MOST = 8

@@ -8,7 +8,11 @@ from goldleaf import learners
 from goldleaf.errors import AnalysisError, GoldleafError, StudyError
 from goldleaf.inference import Estimate, Question
 from goldleaf.reliability import Agreement, Audit, Comparison
-from goldleaf.study import agreeing, auditing, estimating, rating, runs
+from goldleaf.study.analysis import agreement as agreeing
+from goldleaf.study.analysis import audit as auditing
+from goldleaf.study.analysis import estimate as estimating
+from goldleaf.study.analysis import rates as rating
+from goldleaf.study.runs import run as runs
 from goldleaf.study.store import Store
 
 

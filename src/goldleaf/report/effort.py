@@ -6,7 +6,10 @@ from goldleaf.errors import counted
 from goldleaf.inference import Estimate
 from goldleaf.labeling.preview import SECONDS_A_FIELD, WORDS_A_MINUTE
 from goldleaf.results.text import Grid, dollars, duration
-from goldleaf.study import columns, gold, outputs, runs
+from goldleaf.study.corpus import columns
+from goldleaf.study.gold import log as gold
+from goldleaf.study.runs import outputs
+from goldleaf.study.runs import run as runs
 from goldleaf.study.store import Store
 
 

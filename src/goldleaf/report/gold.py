@@ -8,7 +8,13 @@ from goldleaf.errors import counted, listing
 from goldleaf.reliability.verdict import shown
 from goldleaf.report.contents import Contents
 from goldleaf.sampling import Sample, Stratum, counted_sample
-from goldleaf.study import columns, desk, gold, head, queues, runs, settling
+from goldleaf.study.corpus import columns
+from goldleaf.study.gold import adjudication as settling
+from goldleaf.study.gold import assignments as desk
+from goldleaf.study.gold import log as gold
+from goldleaf.study.runs import run as runs
+from goldleaf.study.sample import leakage as head
+from goldleaf.study.sample import queues
 from goldleaf.study.store import Store
 from goldleaf.tables import UNDECIDED
 

@@ -8,7 +8,9 @@ from goldleaf.errors import counted, listing
 from goldleaf.reliability.verdict import shown
 from goldleaf.report.contents import Contents
 from goldleaf.report.gold import gold_sentences
-from goldleaf.study import columns, outputs, runs
+from goldleaf.study.corpus import columns
+from goldleaf.study.runs import outputs
+from goldleaf.study.runs import run as runs
 from goldleaf.study.store import Store
 
 REFERENCES = {

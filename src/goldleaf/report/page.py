@@ -14,7 +14,9 @@ from matplotlib.figure import Figure
 from goldleaf.report import claims, contents, effort, methods
 from goldleaf.results import Result
 from goldleaf.results.text import as_html
-from goldleaf.study import outputs, runs, status
+from goldleaf.study import status
+from goldleaf.study.runs import outputs
+from goldleaf.study.runs import run as runs
 from goldleaf.study.store import Store, now
 
 MOST_NOTES = 200

@@ -11,8 +11,9 @@ from aiohttp import web
 from pydantic import BaseModel, Field, JsonValue, ValidationError
 
 from goldleaf.errors import AnalysisError, GoldleafError, StudyError
-from goldleaf.study import gold, settling
-from goldleaf.study.desk import Answer, Desk
+from goldleaf.study.gold import adjudication as settling
+from goldleaf.study.gold import log as gold
+from goldleaf.study.gold.assignments import Answer, Desk
 from goldleaf.study.store import open_store
 
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
@@ -117,7 +118,7 @@ def _hold(desk: Desk, reviewer: str, asked: Request) -> dict[str, Any]:
 
 def _agreement(folder: Path) -> list[list[str]]:
     """A verdict for each variable that two people have labelled."""
-    from goldleaf.study import agreeing
+    from goldleaf.study.analysis import agreement as agreeing
 
     found = []
     with open_store(folder) as store:

@@ -14,7 +14,7 @@ from aiohttp import web
 from goldleaf.errors import StudyError
 from goldleaf.review.guard import guard
 from goldleaf.review.routes import routes
-from goldleaf.study.desk import Desk
+from goldleaf.study.gold.assignments import Desk
 from goldleaf.study.store import open_store
 
 LOOPBACK = "127.0.0.1"

@@ -13,9 +13,10 @@ from goldleaf.faithfulness import FIELD, edits
 from goldleaf.faithfulness.asking import Asker
 from goldleaf.results import Result
 from goldleaf.results.text import dollars, duration
-from goldleaf.study import desk, gold
+from goldleaf.study.analysis.view import View
+from goldleaf.study.gold import assignments as desk
+from goldleaf.study.gold import log as gold
 from goldleaf.study.store import Store
-from goldleaf.study.view import View
 from goldleaf.tables import UNDECIDED, fold
 
 SEEDS, EDITS, JUDGEMENT = "seeds", "edits", "consistency"

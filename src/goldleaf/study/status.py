@@ -8,7 +8,14 @@ from typing import Any
 from goldleaf.errors import counted, listing
 from goldleaf.labeling import PENDING
 from goldleaf.sampling import Stratum, read_twice
-from goldleaf.study import columns, gold, outputs, places, queues, runs, settling, sheets
+from goldleaf.study.corpus import columns
+from goldleaf.study.corpus import documents as places
+from goldleaf.study.export import queue as sheets
+from goldleaf.study.gold import adjudication as settling
+from goldleaf.study.gold import log as gold
+from goldleaf.study.runs import outputs
+from goldleaf.study.runs import run as runs
+from goldleaf.study.sample import queues
 from goldleaf.study.store import DATABASE, Store
 
 _EDITS = {"seeds": ["make", "--model", "SPEC"], "edits": ["export", "benchmark.json"]}

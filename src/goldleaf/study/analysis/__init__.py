@@ -1,0 +1,1 @@
+"""Audits, agreement and estimates, with the study's design filled in."""

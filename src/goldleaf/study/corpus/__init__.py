@@ -1,0 +1,1 @@
+"""The texts and the user's other columns."""

@@ -1,0 +1,1 @@
+"""People's answers, and the label that counts for each row."""

@@ -1,0 +1,1 @@
+"""Models' labels for the study's rows."""

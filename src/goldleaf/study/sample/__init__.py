@@ -1,0 +1,1 @@
+"""Which rows people are asked to read."""
