@@ -31,8 +31,47 @@ def test_the_published_tables(reference):
     case, gwet = reference["krippendorff2011"], reference["gwet_4raters"]
     units = np.array(case["raters_by_units"], dtype=float).T
     assert [estimates(units, level=level)["alpha"] for level in LEVELS] == pytest.approx([case[x] for x in LEVELS])
-    found = estimates(units, level="ordinal")[["ac1", "fleiss_kappa", "ac2"]].round(5).tolist()
-    assert found == [gwet[name]["coefficient_value"] for name in ("gwet", "fleiss", "AC2_quadratic")]
+    published = [gwet[name]["coefficient_value"] for name in ("gwet", "fleiss", "AC2_quadratic")]
+    assert np.round(gwets_formulas(units), 5).tolist() == published
+    # His table has one item with a single label, which he counts towards chance and goldleaf does not.
+    shared = units[(~np.isnan(units)).sum(axis=1) > 1]
+    found = estimates(units, level="ordinal")[["ac1", "fleiss_kappa", "ac2"]]
+    assert found.tolist() == pytest.approx(gwets_formulas(shared))
+
+
+def gwets_formulas(units):
+    """AC1, Fleiss' kappa and quadratic AC2 for labels from 1 to 5 (Gwet 2014, chapters 2 and 3)."""
+    counts = np.array([[(row == label).sum() for label in range(1, 6)] for row in units])
+    raters = counts.sum(axis=1)
+    shares = (counts / raters[:, None]).mean(axis=0)
+    quadratic = 1 - (np.subtract.outer(range(5), range(5)) / 4) ** 2
+
+    def coefficient(weights, chance):
+        agreeing = (counts * (counts @ weights - 1)).sum(axis=1)[raters > 1]
+        observed = np.mean(agreeing / (raters * (raters - 1))[raters > 1])
+        return (observed - chance) / (1 - chance)
+
+    spread = shares @ (1 - shares)
+    return [
+        coefficient(np.eye(5), spread / 4),
+        coefficient(np.eye(5), shares @ shares),
+        coefficient(quadratic, quadratic.sum() / 20 * spread),
+    ]
+
+
+@given(st.integers(0, 10**6), st.integers(3, 40), st.sampled_from(["nominal", "ordinal", "interval"]))
+def test_items_that_one_rater_read_alone_change_nothing_and_no_interval_leaves_its_range(seed, shared, level):
+    rng = np.random.default_rng(seed)
+    both = pd.DataFrame(rng.choice([1, 2, 3], (shared, 2), p=[0.6, 0.3, 0.1]), columns=["ann", "bob"], dtype=float)
+    both.loc[:2, "ann"] = [1, 2, 3]
+    alone = pd.DataFrame({"ann": rng.choice([1.0, 2.0], 500, p=[0.02, 0.98])})
+    whole, part = (
+        gl.agreement(table, raters=["ann", "bob"], level=level).tidy().set_index("term")
+        for table in (pd.concat([both, alone], ignore_index=True), both)
+    )
+    pd.testing.assert_frame_equal(whole, part)
+    ends = whole.loc[["alpha", "fleiss_kappa", "ac1"], ["estimate", "ci_low", "ci_high"]]
+    assert (ends.abs() <= 1).all(axis=None)
 
 
 def test_krippendorffs_binary_example():

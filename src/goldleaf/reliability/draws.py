@@ -75,6 +75,10 @@ class Sample:
     weights: FloatArray
     clusters: IntArray | None
 
+    def take(self, places: IntArray) -> "Sample":
+        clusters = None if self.clusters is None else np.unique(self.clusters[places], return_inverse=True)[1]
+        return Sample(self.weights[places], clusters)
+
 
 def share(drawn: Drawn, part: FloatArray, whole: FloatArray, row: FloatArray | float) -> FloatArray:
     """Draws of a share, from plain sums. `row` is the pseudo-row's weight."""

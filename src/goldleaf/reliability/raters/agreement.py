@@ -11,8 +11,8 @@ import numpy as np
 import pandas as pd
 
 from goldleaf.errors import AnalysisError, counted, listing
-from goldleaf.reliability.draws import draw
-from goldleaf.reliability.intervals import rows_of
+from goldleaf.reliability.draws import Sample, draw
+from goldleaf.reliability.intervals import Row, rows_of
 from goldleaf.reliability.measures import level_of, unordered
 from goldleaf.reliability.orders import stated_order
 from goldleaf.reliability.raters import coefficients, ratings
@@ -125,8 +125,8 @@ def agreement(
     own = [people.index(at) for at in fallible if at in people]
     # An unordered failure can be given a distance: it agrees with nothing.
     whole = among.with_failures(own) if level == "nominal" and own else among
-    tally = coefficients.tally(whole.item, whole.code, whole.values, level, sample.weights, len(among.names))
-    rows, notes = rows_of(next(draw(sample, [tally], how.interval))), list(given.notes)
+    rows = _coefficients(whole, level, sample, len(among.names), how.interval)
+    notes = list(given.notes)
     notes += unordered(among.names) if how.level is None and level == "nominal" else []
     for at in fallible:
         if lost := len(sample.weights) - int((placed.rater == at).sum()):
@@ -157,3 +157,14 @@ def agreement(
     rows += [{key: value for key, value in row.items() if key not in ("first", "second")} for row in pairs]
     coders = pd.concat([test.coders for test in tests], ignore_index=True) if tests else pd.DataFrame()
     return Agreement(title, rows, notes, " ".join(sentences), items, table, coders, given.among(people, trim=trim))
+
+
+def _coefficients(given: Ratings, level: str, sample: Sample, kinds: int, interval: str) -> list[Row]:
+    """On the items with two labels or more. Those that one rater read alone may be of quite another kind."""
+    shared = np.bincount(given.item)[given.item] > 1
+    if not shared.any():
+        raise AnalysisError("No item has labels from two raters, so there is no agreement to measure.")
+    places, item = np.unique(given.item[shared], return_inverse=True)
+    sample = sample.take(places)
+    tally = coefficients.tally(item, given.code[shared], given.values, level, sample.weights, kinds)
+    return rows_of(next(draw(sample, [tally], interval)))

@@ -70,9 +70,11 @@ class _Cells:
 
 
 def tally(item: IntArray, code: IntArray, values: FloatArray, level: str, weights: FloatArray, kinds: int) -> Tally:
-    """`item` is each label's place in the sample, and `kinds` how many labels a rater could choose from."""
-    places, item = np.unique(item, return_inverse=True)
-    real, weights = len(places), weights[places]
+    """`item` is each label's place in the sample, of whose items each has two labels or more.
+
+    `kinds` is how many labels a rater could choose from.
+    """
+    real = len(weights)
     counting = level in ("nominal", "ordinal") or (level == "interval" and len(values) <= MOST_STEPS)
     if counting:
         values = values if len(values) > 1 else np.append(values, values[0] + 1)
@@ -88,37 +90,40 @@ def tally(item: IntArray, code: IntArray, values: FloatArray, level: str, weight
     distinct, count = np.unique(item * size + code, return_counts=True)
     cells = _Cells(distinct // size, distinct % size, count.astype(float))
     raters, padded = np.bincount(item), np.pad(weights, (0, pseudo))
-    paired, others = raters > 1, np.maximum(raters - 1, 1)
+    others = raters - 1
 
-    shares = cells.shares(padded * paired, size)
+    shares = cells.shares(padded, size)
     scale = np.cumsum(shares) - shares / 2 if level == "ordinal" else values
     distance = {"nominal": _nominal, "ratio": _ratio}.get(level, _squared)
     unlike = cells.within(_nominal, values) / (raters * others)
     sums = {
-        "values": Sum(raters * paired),
+        "values": Sum(raters),
         "observed": Sum(cells.within(distance, scale) / others),
-        "expected": Sum(cells.against(distance, scale, shares) * paired),
+        "expected": Sum(cells.against(distance, scale, shares)),
         "items": Sum(),
-        "paired": Sum(paired),
         "unlike": Sum(unlike),
         "chance": Sum(cells.against(_nominal, values, cells.shares(padded / raters, size)) / raters),
         "apart": Sum(cells.within(_squared, values / np.ptp(values)) / (raters * others)),
     }
-    pairable, kinds = int((raters * paired)[:real].sum()), max(kinds, 2)
+    pairable, kinds = int(raters[:real].sum()), max(kinds, 2)
     closeness = kinds**2 * (1 - 2 * np.var(values / np.ptp(values)))
 
     def statistics(drawn: Drawn) -> Terms:
         total = drawn.padded
-        unlike, chance = total["unlike"] / total["paired"], total["chance"] / total["items"]
+        unlike = total["unlike"] / total["items"]
+        # A linearised draw can leave the range of a chance, and a coefficient's with it.
+        chance = np.clip(total["chance"] / total["items"], 0, 1 - 1 / max(kinds, size))
         varied = np.where(shares.max() < 1, 1, np.nan)
         terms = {"alpha": 1 - varied * total["observed"] / total["expected"] * (1 - 1 / pairable)}
         if counting:
             terms["fleiss_kappa"] = 1 - unlike / np.where(chance > 1e-12, chance, np.nan)
             terms["ac1"] = 1 - unlike / (1 - chance / (kinds - 1))
             if level != "nominal":
-                terms["ac2"] = 1 - total["apart"] / total["paired"] / (1 - closeness * chance / kinds / (kinds - 1))
+                terms["ac2"] = 1 - total["apart"] / total["items"] / (1 - closeness * chance / kinds / (kinds - 1))
             terms["agreement"] = 1 - unlike
-        return terms
+        return {name: np.clip(draws, np.fmin(draws[0], -1), 1) for name, draws in terms.items()}
 
-    ranges = {} if level in ("nominal", "ordinal") else {"alpha": (-np.inf, 1.0)}
-    return Tally(places, sums, statistics, unlike[:real] > 0, np.full(pseudo, typical(weights)), agreeing, ranges)
+    ranges = {} if level in ("nominal", "ordinal") else {"alpha": (-1.0, 1.0)}
+    return Tally(
+        np.arange(real), sums, statistics, unlike[:real] > 0, np.full(pseudo, typical(weights)), agreeing, ranges
+    )

@@ -34,8 +34,8 @@ def two_by_two(given: Ratings, fallible: Collection[int], level: str, sample: Sa
             else pd.Series(pd.Categorical.from_codes(own, pd.Index(given.names)))
             for own in (codes[first][places], codes[second][places])
         ]
-        clusters = None if sample.clusters is None else np.unique(sample.clusters[places], return_inverse=True)[1]
-        shared, rows = Sample(sample.weights[places], clusters), np.arange(len(places))
+        shared = sample.take(places)
+        rows = np.arange(len(places))
         measure = kind(cells[0], cells[1], given.names if level in ("nominal", "ordinal") else None)
         (terms,) = draw(shared, [measure.tally(rows, shared.weights, rows)], interval)
         names = [given.raters[rater] for rater in pair]
