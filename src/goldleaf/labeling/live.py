@@ -12,6 +12,7 @@ from goldleaf.labeling.interview import Ask, Interviewer
 from goldleaf.labeling.job import Job
 from goldleaf.labeling.outcome import Item, Outcome, Sink
 from goldleaf.labeling.pacing import Latency, Pacer
+from goldleaf.labeling.waste import Waste
 from goldleaf.models import Chat, Rejected, Reply, Served, Unavailable
 
 TRIES = 6
@@ -39,6 +40,7 @@ class Session:
         self._stopped = self._drained = False
         self._error: Exception | None = None
         self._failures = 0
+        self._waste = Waste()
         self._last_reply = time.monotonic()
 
     async def run(self, texts: Iterator[tuple[int, Item]], sink: Sink) -> None:
@@ -69,6 +71,7 @@ class Session:
                 if item in self._waiting:  # the same text is being asked right now
                     self._waiting[item].append(row)
                     continue
+                self._waste.check()
                 self._waiting[item] = [row]
                 outcome = await self._label(item)
                 for each in self._waiting.pop(item):
@@ -88,12 +91,16 @@ class Session:
 
     async def _label(self, item: Item) -> Outcome | None:
         """None if the row must wait: for a batch that holds it, or for more budget."""
+        first_try = False
         while not isinstance(step := self._interviewer.step(item), Outcome):
+            first_try |= step[0].slot.attempt == 0
             try:
                 if (self._batched and step[0].slot.name in self._batched) or not await self._ask(step[0]):
                     return None
             except Rejected as rejection:
                 return Outcome("error", detail=str(rejection))
+        if first_try:
+            self._waste.record(step)
         return step
 
     async def _ask(self, ask: Ask) -> bool:

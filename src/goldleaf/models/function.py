@@ -7,14 +7,16 @@ import os
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from goldleaf.models.behaviour import excuse_own_changes
 from goldleaf.models.chat import Rejected, Reply, Request
 
 
 class FunctionChat:
     limits: Mapping[str, float] = {}
 
-    def __init__(self, call: Callable[[str], Any]) -> None:
+    def __init__(self, call: Callable[[str], Any], identity: str) -> None:
         self._call = call
+        self._identity = identity
 
     async def complete(self, request: Request) -> Reply:
         try:
@@ -37,4 +39,4 @@ class FunctionChat:
         return Reply(text.encode(errors="replace").decode(), "stop")
 
     async def close(self) -> None:
-        """There is nothing to release."""
+        excuse_own_changes(self._identity)

@@ -4,10 +4,9 @@ Each has an `identity`: what must be the same for a stored reply to be used agai
 """
 
 import os
-import uuid
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
@@ -15,6 +14,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias, cast
 from urllib.parse import urlsplit
 
 from goldleaf.errors import ModelError
+from goldleaf.models.behaviour import identity_of
 from goldleaf.models.chat import Chat
 
 if TYPE_CHECKING:
@@ -74,9 +74,6 @@ class Served:
         return wires[self.provider.wire](self)
 
 
-_FUNCTIONS: list[tuple[object, str]] = []
-
-
 @dataclass(frozen=True)
 class Function:
     """Takes the prompt, and returns the reply as a string or a dict. It may be async."""
@@ -87,19 +84,17 @@ class Function:
     def spec(self) -> str:
         return f"python/{getattr(self.call, '__name__', type(self.call).__name__)}"
 
-    @property
+    @cached_property
     def identity(self) -> str:
         """Nothing tells whether a function in another process does the same, unless its `identity` says so."""
         if (given := getattr(self.call, "identity", None)) is not None:
             return f"python {given}"
-        if not any(known == self.call for known, _ in _FUNCTIONS):
-            _FUNCTIONS.append((self.call, uuid.uuid4().hex))
-        return next(token for known, token in _FUNCTIONS if known == self.call)
+        return identity_of(self.call)
 
     def connect(self) -> Chat:
         from goldleaf.models.function import FunctionChat
 
-        return FunctionChat(self.call)
+        return FunctionChat(self.call, self.identity)
 
 
 @dataclass(frozen=True)
