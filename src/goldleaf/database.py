@@ -6,12 +6,14 @@ network the file has a rollback journal, and is used from one machine at a time.
 
 import os
 import re
+import shutil
 import socket
 import sqlite3
+import tempfile
 import threading
 import uuid
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, nullcontext, suppress
+from contextlib import ExitStack, closing, contextmanager, nullcontext, suppress
 from functools import cache
 from pathlib import Path
 
@@ -22,6 +24,8 @@ _NETWORKS = re.compile(
 )
 _BEAT, _SILENCE = 15, 90
 """Seconds between a process's signs of life, and until one that gives none is taken to have died."""
+_LOCK_WAIT, _FLUSH_WAIT = 60, 2
+"""Seconds."""
 
 
 def on_network(file: Path) -> bool:
@@ -48,9 +52,45 @@ def connect(file: Path) -> Iterator[sqlite3.Connection]:
     """In autocommit mode. Call `choose_journal` once the file is known to be one of ours."""
     with (
         _one_machine(file) if on_network(file) else nullcontext(),
-        closing(sqlite3.connect(file, isolation_level=None, check_same_thread=False, timeout=60)) as db,
+        closing(sqlite3.connect(file, isolation_level=None, check_same_thread=False, timeout=_LOCK_WAIT)) as db,
     ):
         yield db
+
+
+def is_writable(file: Path) -> bool:
+    """SQLite writes its journal beside the file."""
+    effective = os.access in os.supports_effective_ids
+    return all(os.access(path, os.W_OK, effective_ids=effective) for path in (file, file.parent))
+
+
+@contextmanager
+def connect_read_only(file: Path) -> Iterator[sqlite3.Connection]:
+    """For a file that this user cannot write, or cannot write beside."""
+    journals = [file.with_name(f"{file.name}-{ending}") for ending in ("wal", "journal")]
+    with ExitStack() as stack:
+        if unfinished := [journal for journal in journals if journal.exists()]:
+            # SQLite must write in order to take up a journal, so that is done in a copy.
+            folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+            for part in (file, *unfinished):
+                shutil.copyfile(part, folder / part.name)
+            address = (folder / file.name).as_uri()
+        else:
+            address = f"{file.resolve().as_uri()}?immutable=1"
+        db = sqlite3.connect(address, uri=True, isolation_level=None, check_same_thread=False)
+        stack.enter_context(closing(db)).execute("PRAGMA query_only = ON")
+        yield db
+
+
+def flush_log(db: sqlite3.Connection) -> None:
+    """Move what is committed from the write-ahead log into the file, so that a copy of the file alone has it.
+
+    That must wait for whoever is still reading the earlier state. After a short wait it is left to the next flush.
+    """
+    db.execute(f"PRAGMA busy_timeout = {_FLUSH_WAIT * 1000}")
+    try:
+        db.execute("PRAGMA wal_checkpoint(FULL)")
+    finally:
+        db.execute(f"PRAGMA busy_timeout = {_LOCK_WAIT * 1000}")
 
 
 def choose_journal(db: sqlite3.Connection, file: Path) -> None:

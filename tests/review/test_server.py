@@ -5,7 +5,7 @@ import pytest
 import requests
 
 import goldleaf as gl
-from goldleaf.study.gold import assignments as desk
+from goldleaf.study.gold import assignments
 
 
 @pytest.fixture
@@ -54,10 +54,10 @@ def test_an_answer_is_checked_like_an_import(page, study):
 
 
 def test_a_row_left_open_goes_to_someone_else(page, monkeypatch):
-    monkeypatch.setattr(desk, "HOLD_SECONDS", 0.0)
+    monkeypatch.setattr(assignments, "HOLD_SECONDS", 0.0)
     abandoned = post(page.url, "next").json()["row"]
     time.sleep(0.02)
-    monkeypatch.setattr(desk, "HOLD_SECONDS", 100)
+    monkeypatch.setattr(assignments, "HOLD_SECONDS", 100)
     assert post(page.url, "next", reviewer="bo").json()["row"] == abandoned != post(page.url, "next").json()["row"]
 
 
@@ -76,7 +76,7 @@ def test_mistakes_in_starting_it_are_named(page, study, reviews):
         gl.Study.init("other", reviews, text="text", template="sentiment").review()
 
 
-def test_a_row_is_settled_once_and_a_new_label_reopens_it(page, study):
+def test_a_row_is_settled_once_and_stays_so(page, study):
     sheet = study.queue()[:1]
     for reviewer, label in [("ann", "positive"), ("bo", "negative")]:
         study.import_labels(sheet.assign(sentiment=label), reviewer=reviewer)
@@ -85,4 +85,4 @@ def test_a_row_is_settled_once_and_a_new_label_reopens_it(page, study):
     replies = [post(page.url, "answer", **answer, values={"sentiment": each}).ok for each in ("neutral", "negative")]
     assert replies == [True, False] and study.table()["sentiment"].dropna().tolist() == ["neutral"]
     study.import_labels(sheet.assign(sentiment="positive"), reviewer="bo")
-    assert study.table()["sentiment"].dropna().tolist() == ["positive"]
+    assert study.table()["sentiment"].dropna().tolist() == ["neutral"]

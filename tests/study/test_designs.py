@@ -111,10 +111,13 @@ def test_a_sample_grows_under_its_design_and_a_new_design_keeps_what_was_read(st
     order = study.queue()["id"].tolist()
     assert "weighted by uncertainty" in study.sample(30).text() and study.queue()["id"].tolist()[:20] == order
     review(study, 20)
-    assert "stand for themselves" in study.sample(45, by="equal").notes[0]
+    before = study.table()["prob"]
+    assert "keep their worth" in study.sample(45, by="equal").notes[0]
     review(study)
     table = study.table()
-    assert set(table.query("prob == 1")["id"]) == set(order) and set(table["prob"]) == {1, 25 / 100}
+    assert table["sentiment"].count() == 45 and table.set_index("id")["sentiment"][order].notna().all()
+    second_round = 1 - (1 - table["prob"]) / (1 - before)
+    assert second_round.to_numpy() == pytest.approx(25 / 100, abs=0.04) and np.ptp(second_round) < 0.02
 
 
 def test_earlier_labels_count_as_they_were_sampled(study, reviews, review):
@@ -166,8 +169,6 @@ def test_saying_how_rows_were_sampled_never_undoes_the_studys_own_sample(study, 
     assert "changes nothing" in study.import_labels(sheet, sampled="random").notes[0]
     pd.testing.assert_frame_equal(study.table(), before)
     outside = reviews[~reviews["id"].isin(sheet["id"])].assign(sentiment="neutral")
-    with pytest.raises(gl.GoldleafError, match="would lose their worth"):
-        study.import_labels(outside.sample(30, random_state=0), sampled="random")
     with pytest.raises(gl.GoldleafError, match="picking rows out"):
         study.import_labels(sheet, sampled="pilot")
     study.import_labels(outside[:3], sampled="chosen")

@@ -84,7 +84,13 @@ def test_label_studio_gets_tasks_and_an_interface_and_its_export_comes_back(stud
     assert "disagree on 1 row" in study.import_labels("export.json").notes[-1]
     best = study.table().set_index("id").filter(like="_best")
     names = [{"start": 7, "end": 15, "text": "Rome\nand", "type": "place"}]
-    assert best.loc["007"].dropna().tolist() == ["neutral", [], 0, "ok", names] and best.loc["b"].isna().all()
+    assert best.loc["007"].dropna().tolist()[1:4] == [[], 0, "ok"] and best.loc["b"].isna().all()
+    said = study.answers().query("reviewer == 'Label Studio 1'").set_index("field")["value"]
+    assert said[["sentiment", "names"]].tolist() == ["neutral", "Rome\nand: place"]
+    tasks["007"]["annotations"] = [first]
+    Path("export.json").write_text(json.dumps(list(tasks.values())), encoding="utf-8")
+    study.import_labels("export.json", settle=True)
+    assert study.table().set_index("id").loc["007", "names_best"] == names
     Path("min.json").write_text('[{"row": "b", "sentiment": "neutral"}]', encoding="utf-8")
     with pytest.raises(gl.GoldleafError, match="not JSON-MIN"):
         study.import_labels("min.json")

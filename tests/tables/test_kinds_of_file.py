@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import goldleaf as gl
-from goldleaf.study.export import table as exporting
+from goldleaf.study.export import table as export_table
 from goldleaf.tables import read, request
 
 QUALTRICS = [
@@ -95,7 +95,7 @@ def test_a_table_read_and_written_in_parts_is_the_same_as_in_one(tmp_path_factor
         gl.write_table(gl.read_table(file), file := folder / f"in{suffix}", verbatim=True)
     for size in (request.PART, 1):
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(read, "PART", size), patch.setattr(exporting, "PART", size)
+            patch.setattr(read, "PART", size), patch.setattr(export_table, "PART", size)
             patch.setattr("goldleaf.tables.grid.PART", max(size, 30))
             study = gl.Study.init(folder / str(size), file, template="review")
             study.label(lambda _: {"sentiment": "neutral", "topics": ["price"]}, limit=2, progress=False)

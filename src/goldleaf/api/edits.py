@@ -16,7 +16,7 @@ from goldleaf.labeling import ReplyStore
 from goldleaf.models import DEFAULT_NLI, Embedded, ModelSpec, resolve
 from goldleaf.results import Result
 from goldleaf.study import edits
-from goldleaf.study.corpus import create as creating
+from goldleaf.study.corpus import create
 from goldleaf.study.status import Status
 from goldleaf.study.store import DATABASE, open_store
 from goldleaf.tables import Table, column, numbers, source_name, spelling, to_frame
@@ -44,12 +44,12 @@ class Edits:
         if (empty := seeds.map(spelling).eq("").any(axis=1)).any():
             raise TableError(f"Row {empty.idxmax()} of {origin} lacks a document or a summary; give every seed both.")
         place = Path(folder).expanduser() / edits.SEEDS
-        creating.create(
+        create.create(
             place,
             lambda: [seeds],
             origin,
             edits.SEED_CODEBOOK,
-            creating.Roles(text="summary", id=None, cluster=None),
+            create.Roles(text="summary", id=None, cluster=None),
             untyped=False,
         )
         Study(place).sample(len(seeds))
@@ -74,12 +74,12 @@ class Edits:
             if len(table := table[~table["id"].isin(self.edits.table()["id"])]):
                 self.edits.add(table)
         else:
-            creating.create(
+            create.create(
                 place,
                 lambda: [table],
                 "The edits",
                 edits.EDIT_CODEBOOK,
-                creating.Roles(text="summary", id="id", cluster="seed"),
+                create.Roles(text="summary", id="id", cluster="seed"),
                 untyped=False,
             )
         with open_store(place) as store:

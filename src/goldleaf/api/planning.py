@@ -11,7 +11,7 @@ from goldleaf.api.study import Study
 from goldleaf.errors import AnalysisError
 from goldleaf.inference import planning, trials
 from goldleaf.inference.estimate import method_names
-from goldleaf.study.analysis import estimate as estimating
+from goldleaf.study.analysis.estimate import as_table
 from goldleaf.study.store import open_store
 from goldleaf.tables import Table, to_compared
 
@@ -54,7 +54,8 @@ def plan(
         pilot = Study(pilot)
     if isinstance(pilot, Study):
         with open_store(pilot.folder) as store:
-            frame, question, notes = estimating.as_table(store, question_of(target, None, options), None)
+            posed = as_table(store, question_of(target, None, options), None)
+        frame, question, notes = posed.frame, posed.question, posed.notes
     else:
         question = question_of(target, predicted or {}, options)
         frame = to_compared(pilot, question.compared)

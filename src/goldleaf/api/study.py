@@ -15,24 +15,26 @@ from goldleaf.api.checking import CheckOptions, request_of
 from goldleaf.api.labeling import LabelOptions, job_of
 from goldleaf.api.options import StudyOptions, names, question_of
 from goldleaf.api.progress import progress_bar
+from goldleaf.api.steps import done, holder_of, ran
 from goldleaf.api.training import TrainOptions, recipe_of
 from goldleaf.errors import CodebookError, ModelError, StudyError, counted
 from goldleaf.labeling import Preview
 from goldleaf.labeling.job import check_name
 from goldleaf.models import DEFAULT_MODEL, ModelSpec
+from goldleaf.sampling import asked_of
 from goldleaf.study import status
-from goldleaf.study.analysis import view
-from goldleaf.study.corpus import add as adding
-from goldleaf.study.corpus import columns
-from goldleaf.study.corpus import create as creating
-from goldleaf.study.corpus import documents as places
-from goldleaf.study.export import queue as sheets
+from goldleaf.study.analysis.view import View
+from goldleaf.study.corpus import add, columns, create, documents
+from goldleaf.study.export import answers as answer_tables
+from goldleaf.study.export import queue as queue_sheet
 from goldleaf.study.export.table import Export
-from goldleaf.study.runs import label as labeling
-from goldleaf.study.runs import outputs
-from goldleaf.study.runs import run as runs
+from goldleaf.study.gold import gold_of, handouts, recall
+from goldleaf.study.runs import choice, label, listing, outputs
+from goldleaf.study.runs.run import versions
+from goldleaf.study.sample import progress as reading_progress
+from goldleaf.study.sample import queues
 from goldleaf.study.status import Status
-from goldleaf.study.store import Store, open_store
+from goldleaf.study.store import open_store
 from goldleaf.tables import Reading, Table, column, find_column, in_parts, replacing, source_name, to_frame, untyped
 
 if TYPE_CHECKING:
@@ -88,8 +90,8 @@ class Study:
                 raise CodebookError(f'Add "{source}" to the codebook\'s `context`, and leave out --source.')
             name = str(column(next(parts()), source, source_name(table)).name)
             written = f"{written.rstrip()}\ncontext: [{json.dumps(name)}]\n"
-        roles = creating.Roles(text, id, cluster, document, split)
-        creating.create(Path(folder).expanduser(), parts, source_name(table), written, roles, untyped=untyped(table))
+        roles = create.Roles(text, id, cluster, document, split)
+        create.create(Path(folder).expanduser(), parts, source_name(table), written, roles, untyped=untyped(table))
         return cls(folder)
 
     def add(self, table: Table, **reading: Unpack[Reading]) -> Status:
@@ -97,9 +99,9 @@ class Study:
         with open_store(self.folder) as store:
             ids = columns.id_column(store)
             expect = ids if ids.is_id == columns.OWN_IDS else columns.text_column(store)
-            layout = places.layout(store)
+            layout = documents.layout(store)
             frame = to_frame(table, expect=[layout.document if layout and layout.unit else expect.name], **reading)
-            return _done(store, adding.add(store, frame, source_name(table), untyped(table)))
+            return done(store, *add.add(store, frame, source_name(table), untyped(table)))
 
     def status(self) -> Status:
         """Where the study stands, and the next command."""
@@ -112,50 +114,87 @@ class Study:
         *,
         base_url: str | None = None,
         codebook: FilePath | None = None,
+        pilot: bool = False,
         dry_run: bool = False,
         progress: bool = True,
         **options: Unpack[LabelOptions],
     ) -> Status | Preview:
-        """Label the rows that this run has not reached, with the options of `gl.label`.
+        """Label the rows that this run has not reached, or only the `pilot`'s, with the options of `gl.label`.
 
-        Another model, codebook or setting starts the run afresh. `codebook` is another wording of the study's own
-        fields, for this run alone.
+        Another model, codebook or setting starts a new version of the run. `codebook` is another wording of the study's
+        own fields, for this run alone.
         """
         with open_store(self.folder) as store:
-            source = None if codebook is None else codebooks.read_source(Path(codebook))
-            book = store.codebook if source is None else codebooks.parse_codebook(source, Path(str(codebook)).name)
-            job = job_of(book, model, base_url, options)
-            earlier = next((run for run in runs.runs(store) if run.name == job.name), None)
-            if (
-                model is None
-                and earlier is not None
-                and earlier.model != DEFAULT_MODEL
-                and "detector" not in earlier.settings
-            ):
-                command = earlier.command(store)
+            own = None
+            if codebook is not None:
+                source = codebooks.read_source(Path(codebook))
+                own = codebooks.parse_codebook(source, Path(codebook).name), source
+            job = job_of(store.codebook if own is None else own[0], model, base_url, options)
+            earlier, only = holder_of(store, job.name), queues.require_pilot(store) if pilot else None
+            if model is None and earlier is not None and earlier.model != DEFAULT_MODEL and not earlier.checks:
+                command = earlier.command(store) + " --pilot" * pilot
                 raise ModelError(
                     f"Texts go only to a model that you name; to continue run {job.name}, use `{command}`."
                 )
             if dry_run:
-                return labeling.preview_of(store, job)
+                return label.preview_of(store, job, own, only)
             with progress_bar(progress) as update:
-                run, notes = labeling.label(store, job, source, update)
-            return _ran(store, run, earlier, notes, outputs.first_labels(store, run) if job.limit else [])
+                run, notes = label.label(store, job, own, only, update)
+            return ran(store, run, earlier, notes, outputs.first_labels(store, run) if job.limit else [], only)
+
+    def runs(self, *, main: str | None = None, drop: str | None = None) -> Status:
+        """List the runs with their earlier versions, after making one the `main` run or dropping one.
+
+        The main run is the one that audits, the method `llm` and the best labels use. A dropped run is in no result,
+        but its replies are kept.
+        """
+        with open_store(self.folder) as store:
+            if main is not None and main == drop:
+                raise StudyError(f"Run {main} cannot be both dropped and the main run.")
+            if main is not None:
+                choice.named(versions(store, dropped_too=True), main)
+            notes = [] if drop is None else [listing.drop(store, drop)]
+            notes += [] if main is None else [listing.make_main(store, main)]
+            lines = listing.lines(store, versions(store), costs=True) or ["The study has no run."]
+            return Status(lines, listing.rows(store), notes, status.next_command(store))
+
+    def rename(self, old: str, new: str, *, field: str | None = None) -> Status:
+        """Rename a field or, with `field`, one of its labels, in the codebook, the gold and the runs.
+
+        Onto a label that exists, the two merge. It also serves after the codebook was edited by hand.
+        """
+        from goldleaf.study.rename import rename
+
+        with open_store(self.folder) as store:
+            line = rename(store, str(old), str(new), field)
+        with open_store(self.folder) as store:
+            return done(store, line, reading_progress.owed_notes(store, gold_of(store), store.codebook.fields))
+
+    def reread(
+        self, field: str | None = None, *, label: str | Sequence[str] | None = None, cancel: bool = False
+    ) -> Status:
+        """Put back in the queue the rows that were answered under an earlier wording, or those with a `label`.
+
+        Results wait until they are read. `cancel` lets the earlier answers count again.
+        """
+        with open_store(self.folder) as store:
+            line = recall.cancel(store, field) if cancel else recall.recall(store, field, names("label", label))
+            return done(store, line)
 
     def check(
         self, *, claim: str | None = None, fit: bool = False, progress: bool = True, **options: Unpack[CheckOptions]
     ) -> Status:
         """Check the texts as `gl.check` does, as a run of the field `faithful`. `fit` fits it to the study's gold."""
-        from goldleaf.study.runs import check as checking
+        from goldleaf.study.runs.check import check
 
         request = request_of(options)
         with open_store(self.folder) as store, progress_bar(progress, "Checking") as update:
             if claim is not None and not find_column([text := columns.text_column(store).name], claim):
                 raise StudyError(f'The claims of a study are its texts, in "{text}"; leave out --claim.')
-            earlier = next((run for run in runs.runs(store) if run.name == request.name), None)
+            earlier = holder_of(store, request.name)
             if earlier is not None and earlier.fields != ["faithful"]:
                 raise StudyError(f"Run {earlier.name} has other labels, which this would replace; choose a --name.")
-            return _ran(store, checking.check(store, request, update, fit=fit), earlier, [], [])
+            return ran(store, check(store, request, update, fit=fit), earlier)
 
     def train(
         self,
@@ -168,29 +207,29 @@ class Study:
         **options: Unpack[TrainOptions],
     ) -> Status:
         """As `gl.train`, `on` the gold or on a run's labels. The labels become a run; the model goes in `output`."""
-        from goldleaf.study.runs import train as training
+        from goldleaf.study.runs import train
 
         recipe = recipe_of(options)
         check_name(name := name or recipe.method)
         folder = self.folder / "models" / name if output is None else Path(output).expanduser()
         with open_store(self.folder) as store, progress_bar(progress, "Training", "steps") as update:
-            run = training.train(store, recipe, names("field", field), on, name, folder, update)
+            run = train.train(store, recipe, names("field", field), on, name, folder, update)
             lines = [f"The model trained on all the labels is local/{folder.resolve()}; it is for other texts."]
-            return _ran(store, run, None, [], lines)
+            return ran(store, run, None, lines=lines)
 
     def export_training(self, path: FilePath, *, on: str = "gold", share: float = 0.7, force: bool = False) -> Status:
         """Write JSON Lines for OpenAI's fine-tuning. That `share` of the gold is marked, and scores no later run."""
-        from goldleaf.study.runs import train as training
+        from goldleaf.study.runs import train
 
         with open_store(self.folder) as store:
-            return _done(store, *training.export_chats(store, Path(path).expanduser(), on, share, force=force))
+            return done(store, *train.export_chats(store, Path(path).expanduser(), on, share, force=force))
 
     def revise(self, **options: Any) -> pd.DataFrame:
         """The study's own columns with its texts repaired, as by `gl.revise`. The study itself is not changed."""
         from goldleaf.api.revising import revise
 
         with open_store(self.folder) as store:
-            table, claim = view.View(store).frame(), columns.text_column(store).name
+            table, claim = View(store).frame(), columns.text_column(store).name
             if options.get("source") is None and options.get("documents") is None:
                 options["source"] = columns.source_name(store, options.get("instruction"))
         return revise(table, claim=claim, **options)
@@ -211,6 +250,8 @@ class Study:
     ) -> Status:
         """Ask for `n` rows in all to be read. Called again with the same design or none, it only moves the target.
 
+        Another design starts a new round for the further rows, and those already read keep their worth.
+
         by         "equal" (the default), or "uncertainty" to favour rows that the models doubt
         aim        an estimate, with its `family`, whose most telling rows to favour
         strata     columns to sample within; a field's name means the model's label
@@ -219,20 +260,16 @@ class Study:
         pilot      this many rows come first, for writing the prompt, and never score it
         double     the share of the sample that two people read
         """
-        from goldleaf.study.sample import rounds as drawing
-        from goldleaf.study.sample import spec as planning
+        from goldleaf.study.sample import rounds
+        from goldleaf.study.sample.spec import SampleSpec
 
-        wish = planning.Wish(by or "equal", tuple(names("strata", strata)), clusters, flag, aim, family)
+        spec = SampleSpec(by or "equal", tuple(names("strata", strata)), clusters, flag, aim, family)
         with open_store(self.folder) as store:
-            drawn, notes = drawing.sample(
-                store, n, seed, wish if by or wish != planning.Wish() else None, pilot, double
-            )
+            drawn, notes = rounds.sample(store, n, seed, spec if by or spec != SampleSpec() else None, pilot, double)
             notes += [f"The study has only {counted(store.size, 'row')}."] if (n or 0) > store.size else []
-            size, left = sum(each.target for each in drawn), len(sheets.unread(store))
-            how = status.describe_design(drawn)
-            return _done(
-                store, f"The sample is {size:,} of {counted(store.size, 'row')} ({how}); {left:,} to read.", notes
-            )
+            size = f"{len(asked_of(drawn)):,} of {counted(store.size, 'row')}"
+            left = len(reading_progress.unread(store))
+            return done(store, f"The sample is {size} ({status.describe_design(drawn)}); {left:,} to read.", notes)
 
     def review(self, *, port: int = 0, host: str = "127.0.0.1") -> "Review":
         """Start the review page, and return it: open its `.url`, and `.stop()` it. Another `host` serves colleagues."""
@@ -247,7 +284,25 @@ class Study:
         `second` gives the rows that need a second reader.
         """
         with open_store(self.folder) as store:
-            return sheets.sheet(store, sheets.unread(store, everything=everything, second=second))
+            units = reading_progress.unread(store, everything=everything, second=second)
+            return handouts.as_frame(store, queue_sheet.sheet(store, units), units)
+
+    def answers(self, *, everything: bool = False) -> pd.DataFrame:
+        """A row for each reviewer's latest answer to each row and field: id, field, reviewer, value, note and time.
+
+        `codebook` is the version that it was given under, and `status` says whether it is current. `everything` adds
+        settlements, and answers that were replaced or withdrawn.
+        """
+        with open_store(self.folder) as store:
+            return answer_tables.answers(store, everything=everything)
+
+    def disagreements(self, *, everything: bool = False) -> pd.DataFrame:
+        """The rows on which reviewers differ, with their answers and an empty column for each field to settle.
+
+        Fill those in, and pass the table to `import_labels` with `settle=True`. `everything` adds the settled rows.
+        """
+        with open_store(self.folder) as store:
+            return handouts.as_frame(store, *answer_tables.disagreements_sheet(store, settled_too=everything))
 
     def table(self, *, probabilities: bool = False) -> pd.DataFrame:
         """The input's columns, each run's labels, the gold and the design."""
@@ -259,31 +314,38 @@ class Study:
         path: FilePath,
         *,
         queue: bool = False,
+        answers: bool = False,
+        disagreements: bool = False,
         everything: bool = False,
         second: bool = False,
         probabilities: bool = False,
         verbatim: bool = False,
         force: bool = False,
     ) -> Status:
-        """Write `table()` or `queue()` in the format that its extension names; a .json queue is Label Studio's."""
-        from goldleaf.study.export import files as exchange
+        """Write `table()`, `queue()`, `answers()` or `disagreements()` in the format that the extension names.
 
-        file, options = Path(path).expanduser(), {"verbatim": verbatim, "force": force}
-        with open_store(self.folder, whole=not (queue or second)) as store:
-            if not (queue or second):
-                notes = exchange.write_whole(store, file, probabilities=probabilities, **options)
-                return _done(store, f"Wrote {counted(store.size, 'row')} to {file}.", notes)
-            sheet = sheets.sheet(store, sheets.unread(store, everything=everything, second=second))
-            notes = exchange.write_queue(store, sheet, file, **options)
-            back = store.command("import", str(file), *["--reviewer", "NAME"] * second)
-            following = back if len(sheet) else status.next_command(store)
-            return Status([f"Wrote {counted(len(sheet), 'row')} to {file}."], [], notes, following)
+        A .json queue is Label Studio's.
+        """
+        from goldleaf.api import export
+
+        file, queue, options = Path(path).expanduser(), queue or second, {"verbatim": verbatim, "force": force}
+        if queue + answers + disagreements > 1:
+            raise StudyError("A file holds one of --queue, --answers and --disagreements; export each to its own.")
+        with open_store(self.folder, whole=not (queue or answers or disagreements)) as store:
+            if queue:
+                return export.export_queue(store, file, everything=everything, second=second, **options)
+            if answers:
+                return export.export_answers(store, file, everything=everything, **options)
+            if disagreements:
+                return export.export_disagreements(store, file, everything=everything, **options)
+            return export.export_whole(store, file, probabilities=probabilities, **options)
 
     def import_labels(
         self,
         table: Table,
         *,
         reviewer: str | None = None,
+        settle: bool = False,
         sampled: str | None = None,
         strata: str | Sequence[str] | None = None,
         prob: str | None = None,
@@ -294,14 +356,16 @@ class Study:
         For labels that did not come from the queue, say how they were `sampled`: at "random", perhaps within `strata`
         or with the chances in the study's column `prob`; as whole "clusters"; "chosen" in some other way; or as a
         "pilot" that shaped the prompt. A .json file is Label Studio's export.
+
+        With `settle` they are an adjudicator's: they count before any reviewer's, and play no part in agreement.
         """
-        from goldleaf.study.export import files as exchange
-        from goldleaf.study.gold import imports as importing
+        from goldleaf.study.export.files import read_labels
+        from goldleaf.study.gold.imports import Sampled
 
         way = sampled or ("random" if strata or prob else None)
-        how = None if way is None else importing.Sampled(way, names("strata", strata), prob)
+        how = None if way is None else Sampled(way, names("strata", strata), prob)
         with open_store(self.folder) as store:
-            return _done(store, *exchange.read_labels(store, table, reviewer, how, reading))
+            return done(store, *read_labels(store, table, reviewer, how, reading, settles=settle))
 
     def audit(
         self,
@@ -313,10 +377,10 @@ class Study:
         interval: str = "dirichlet",
     ) -> "Audit":
         """A run's agreement with the gold that counts, as `gl.audit`. `pilot` scores the pilot rows instead."""
-        from goldleaf.study.analysis import audit as auditing
+        from goldleaf.study.analysis.audit import audit
 
         with open_store(self.folder) as store:
-            return auditing.audit(store, field, run, by=names("by", by), interval=interval, pilot=pilot)
+            return audit(store, field, run, by=names("by", by), interval=interval, pilot=pilot)
 
     def compare(
         self,
@@ -325,17 +389,28 @@ class Study:
         run: str | Sequence[str] | None = None,
         by: str | None = None,
         against: "Study | Sequence[Study]" = (),
+        pilot: bool = False,
         interval: str = "dirichlet",
     ) -> "Comparison":
-        """The runs on the same gold, with costs; or one run across the groups of `by`, or `against` other studies."""
-        from goldleaf.study.analysis import audit as auditing
+        """The runs on the same gold, with costs; or one run across the groups of `by`, or `against` other studies.
+
+        With `pilot`, every version that labelled the pilot is scored on it, and the result's `.changes` has the rows
+        that each won and lost against the one before.
+        """
+        from goldleaf.study.analysis.audit import compare
+        from goldleaf.study.analysis.pilot import compare_on_pilot
 
         folders = [each.folder for each in (self, *([against] if isinstance(against, Study) else against))]
         if len(folders) > 1 and (by is not None or len({each.resolve() for each in folders}) < len(folders)):
             raise StudyError("Compare either different studies, or the groups of one.")
+        if pilot and (by is not None or len(folders) > 1):
+            raise StudyError("--pilot compares the versions of one study's runs; leave out --by and other studies.")
+        if pilot:
+            with open_store(self.folder) as store:
+                return compare_on_pilot(store, field, names("run", run), interval)
         with ExitStack() as stack:
             stores = {str(folder): stack.enter_context(open_store(folder)) for folder in folders}
-            return auditing.compare(stores, field, names("run", run), by, interval)
+            return compare(stores, field, names("run", run), by, interval)
 
     def agreement(
         self,
@@ -347,10 +422,10 @@ class Study:
         interval: str = "dirichlet",
     ) -> "Agreement":
         """As `gl.agreement`, `among` "people", "runs", one run's "votes", or "all" people and runs."""
-        from goldleaf.study.analysis import agreement as agreeing
+        from goldleaf.study.analysis.agreement import agreement
 
         with open_store(self.folder) as store:
-            return agreeing.agreement(store, field, among, run, epsilon, interval)
+            return agreement(store, field, among, run, epsilon, interval)
 
     def estimate(
         self,
@@ -360,13 +435,14 @@ class Study:
         run: str | None = None,
         **options: Unpack[StudyOptions],
     ) -> "Estimate":
-        """As `gl.estimate`, with every run as a stand-in, its confidence as a signal, and the study's design."""
-        from goldleaf.study.analysis import estimate as estimating
+        """As `gl.estimate`, with every full run as a stand-in, its confidence as a signal, and the study's design."""
+        from goldleaf.study.analysis import saved
+        from goldleaf.study.analysis.estimate import estimate
 
         question = question_of(target, None, options)
         with open_store(self.folder) as store:
-            result = estimating.estimate(store, question, method, run)
-            estimating.record(store, question, run, result)
+            result = estimate(store, question, method, run)
+            saved.record(store, question, run, result)
             return result
 
     def rates(
@@ -382,12 +458,12 @@ class Study:
     ) -> "Rates":
         """As `gl.rates`, for a correction field and its runs. `predicted` adds columns from other tools."""
         from goldleaf import learners
-        from goldleaf.study.analysis import rates as rating
+        from goldleaf.study.analysis import rates
 
-        asked = rating.Asked(field, run, names("predicted", predicted), per, score, by, words)
+        asked = rates.Asked(field, run, names("predicted", predicted), per, score, by, words)
         with open_store(self.folder) as store:
-            result = learners.rates(rating.counts(store, asked))
-            rating.record(store, asked)
+            result = learners.rates(rates.counts(store, asked))
+            rates.record(store, asked)
             return result
 
     def report(self, path: FilePath | None = None, *, texts: bool = True) -> Path:
@@ -405,19 +481,3 @@ class Study:
         with replacing(file) as draft:
             draft.write_text(page, encoding="utf-8")
         return file
-
-
-def _ran(store: Store, run: runs.Run, earlier: runs.Run | None, notes: list[str], lines: list[str]) -> Status:
-    counts = outputs.status_counts(store, run)
-    notes = [*notes, *outputs.failure_notes(store, run, counts)]
-    if earlier is not None and earlier.fingerprint != run.fingerprint:
-        notes.append(
-            f"This replaces the earlier run {run.name}, which had another model, server, codebook or setting. "
-            "Its replies are kept, so going back costs nothing; use --name to have both."
-        )
-    rows = [{"run": run.name, "status": each, "rows": count} for each, count in counts.items()]
-    return Status([*lines, status.describe_run(run, counts)], rows, notes, status.next_command(store))
-
-
-def _done(store: Store, line: str, notes: Sequence[str] = ()) -> Status:
-    return Status([line], [], list(notes), status.next_command(store))

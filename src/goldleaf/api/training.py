@@ -95,7 +95,7 @@ def _labels(cells: pd.Series, field: Field, rows: Sequence[Item]) -> dict[int, A
     found = {}
     for at, cell in enumerate(cells.tolist()):
         try:
-            if fold(cell) not in ("", UNDECIDED):
+            if fold(cell) not in ("", UNDECIDED) and not field.is_skipped(fold(cell)):
                 found[at] = field.parse(cell, rows[at].text)
         except CodebookError as error:
             if fold(cell) not in NO_VALUE:

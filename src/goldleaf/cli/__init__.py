@@ -6,7 +6,7 @@ import io
 import sys
 from collections.abc import Callable, Sequence
 
-from goldleaf.cli import analyse, check, collect, demo, edits, label, rates, revise, score, train
+from goldleaf.cli import amend, analyse, check, collect, demo, edits, label, rates, revise, score, train
 from goldleaf.cli.app import app
 from goldleaf.cli.output import say
 from goldleaf.errors import GoldleafError
@@ -31,6 +31,9 @@ COMMANDS: list[Callable[..., None]] = [
     analyse.plan,
     analyse.benchmark,
     analyse.report,
+    amend.runs,
+    amend.rename,
+    amend.reread,
     collect.status,
 ]
 for command in COMMANDS:

@@ -103,23 +103,27 @@ def export(
     study: StudyFolder,
     out: File,
     queue: Annotated[bool, Option("--queue", help="Only the rows to read, with no model's label.")] = False,
+    answers: Annotated[bool, Option("--answers", help="A row for each reviewer's answer, with its note.")] = False,
+    disagreements: Annotated[bool, Option("--disagreements", help="The rows to settle, with the answers.")] = False,
     everything: Annotated[
-        bool, Option("--all", "--everything", help="With --queue: the rows already read, too.")
+        bool, Option("--all", "--everything", help="Also the rows already read or settled; or earlier answers.")
     ] = False,
     second: Annotated[bool, Option("--second", help="With --queue: the rows that need a second reader.")] = False,
     probabilities: Annotated[bool, Option("--probabilities", help="Add each label's probability.")] = False,
     verbatim: Annotated[bool, Option("--verbatim", help="In CSV, do not guard texts that look like formulas.")] = False,
     force: Annotated[bool, Option("--force", help="Replace the file even if that loses something in it.")] = False,
 ) -> None:
-    """Write the labelled table, or the queue for reviewers."""
+    """Write the labelled table, the queue for reviewers, or their answers."""
+    table = {"queue": queue, "second": second, "answers": answers, "disagreements": disagreements}
     options = {"everything": everything, "probabilities": probabilities, "verbatim": verbatim, "force": force}
-    show_step(gl.Study(study).export(out, queue=queue, second=second, **options))
+    show_step(gl.Study(study).export(out, **table, **options))
 
 
 def import_(
     study: StudyFolder,
     file: File,
     reviewer: Annotated[str | None, Option(metavar="NAME", help="Whose labels these are.")] = None,
+    settle: Annotated[bool, Option("--settle", help="They settle disagreements, and are no reviewer's own.")] = False,
     sampled: Annotated[
         str | None, Option(metavar="HOW", help="For labels not from the queue: random, clusters, chosen or pilot.")
     ] = None,
@@ -130,8 +134,9 @@ def import_(
     annotator: Annotator = None,
 ) -> None:
     """Store people's labels, matched on the id column."""
-    design: dict[str, Any] = {"sampled": sampled, "strata": strata, "prob": prob, "annotator": annotator}
-    show_step(gl.Study(study).import_labels(file, reviewer=reviewer, sheet=sheet, encoding=encoding, **design))
+    design: dict[str, Any] = {"sampled": sampled, "strata": strata, "prob": prob}
+    reading: dict[str, Any] = {"sheet": sheet, "encoding": encoding, "annotator": annotator}
+    show_step(gl.Study(study).import_labels(file, reviewer=reviewer, settle=settle, **design, **reading))
 
 
 def status(study: StudyFolder, as_json: Json = False) -> None:

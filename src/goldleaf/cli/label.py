@@ -44,6 +44,7 @@ def label(
     retry_failed: Annotated[bool, _flag("--retry-failed", "Ask again where the replies were unusable.")] = False,
     dry_run: Annotated[bool, _flag("--dry-run", "Show the prompt, the cost and the time; send nothing.")] = False,
     limit: Annotated[int | None, Option(metavar="N", help="Try only the first N rows, and show them.")] = None,
+    pilot: Annotated[bool, _flag("--pilot", "Label only the pilot's rows, to try a codebook.")] = False,
     budget: Annotated[float | None, Option(metavar="DOLLARS", help="The most that the run may cost in all.")] = None,
     price: Annotated[tuple[float, float] | None, Option(metavar="IN OUT", help="Dollars for a million tokens.")] = None,
     batch: Annotated[bool, _flag("--batch", "Half price, within a day; run again to collect.")] = False,
@@ -66,7 +67,9 @@ def label(
     options |= {"concurrency": concurrency, "scheduler": scheduler, "parameters": dict(map(_parameter, param or []))}
     options |= {"documents": documents, "context_aware": context_aware, "factual_nucleus": factual_nucleus}
     try:
-        done = gl.Study(study).label(model, base_url=base_url, codebook=codebook, dry_run=dry_run, **options)
+        done = gl.Study(study).label(
+            model, base_url=base_url, codebook=codebook, pilot=pilot, dry_run=dry_run, **options
+        )
     except KeyboardInterrupt:
         say("Stopped. Every reply so far is kept; run the same command to continue.", aside=True)
         raise Exit(130) from None

@@ -65,6 +65,7 @@ def compare(
     field: Field = None,
     run: Annotated[list[str] | None, Option(metavar="NAME", help="Study: a run to compare.  [default: all]")] = None,
     by: Annotated[str | None, Option(metavar="COL", help="Compare this column's groups, as separate sets.")] = None,
+    pilot: Annotated[bool, Option("--pilot", help="Study: each version on the pilot, with rows won and lost.")] = False,
     gold: Annotated[list[str] | None, Option(metavar="COL", help="Table: people's labels.")] = None,
     before: Annotated[
         str | None, Option(metavar="COL", help="Table: texts before a repair, to compare with --after.")
@@ -96,7 +97,7 @@ def compare(
     options = _scoring(level, order, prob, strata, cluster, pilot_column)
     if before is not None:
         ignored = options | {"by": by, "predicted": predicted, "cost": cost, "field": field, "run": run}
-        if any(ignored.values()) or interval != "dirichlet" or len(sources) > 1 or sources[0].is_dir():
+        if any(ignored.values()) or pilot or interval != "dirichlet" or len(sources) > 1 or sources[0].is_dir():
             raise AnalysisError(
                 "--before takes one table, as `revise` writes it, with gold on a simple random sample or a detector; "
                 "leave out the options for audits and designs."
@@ -107,11 +108,11 @@ def compare(
     if any(checking.values()) or len(gold or ()) > 1:
         raise AnalysisError("A detector, or two columns of gold, score a repair; name its first texts with --before.")
     for_tables = options | {"gold": gold, "predicted": predicted, "cost": cost}
-    kinds = {is_study(each, for_tables, {"field": field, "run": run}) for each in sources}
+    kinds = {is_study(each, for_tables, {"field": field, "run": run, "pilot": pilot or None}) for each in sources}
     result: Result
     if kinds == {True}:
         first, *others = map(gl.Study, sources)
-        result = first.compare(field, run=run, by=by, against=others, interval=interval)
+        result = first.compare(field, run=run, by=by, against=others, pilot=pilot, interval=interval)
     elif gold is None or not predicted or len(kinds) > 1:
         raise AnalysisError("Give studies; or tables, with --gold COL and a --predicted COL for each model.")
     else:

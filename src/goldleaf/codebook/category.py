@@ -27,6 +27,16 @@ class Category(Labelled):
     def options(self) -> list[str]:
         return list(self.labels)
 
+    def ranks(self) -> dict[str, int]:
+        """A number for each label, which rises along a scale."""
+        return {label: rank for rank, label in enumerate(self.labels)}
+
+    def labels_in(self, value: Any) -> list[str]:
+        return [self.typed(value)]
+
+    def with_labels(self, value: Any, labels: Sequence[str]) -> Any:
+        return self.parse(self.label(labels[0]))
+
     def vote(self, values: Sequence[Any]) -> Vote:
         """The most common label."""
         (winner, most), *rest = Counter(values).most_common(2)

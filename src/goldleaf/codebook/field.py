@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Literal
 import pandas as pd
 from pydantic import BaseModel, ConfigDict, field_validator
 
-from goldleaf.tables import UNDECIDED, spelling
+from goldleaf.tables import NOT_APPLICABLE, UNDECIDED, spelling
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,8 @@ class Field(BaseModel):
     type: str
     question: str = ""
     edge_cases: list[str] = []
+    when: str = ""
+    """A test of earlier fields, without which the question is skipped."""
 
     @field_validator("edge_cases", mode="before")
     @classmethod
@@ -73,6 +75,18 @@ class Field(BaseModel):
     def definitions(self) -> dict[str, str]:
         """Each label with its meaning."""
         return {}
+
+    def is_skipped(self, value: object) -> bool:
+        """Without a `when`, those words may be a label like any other."""
+        return bool(self.when) and isinstance(value, str) and value == NOT_APPLICABLE
+
+    def labels_in(self, value: Any) -> list[str]:
+        """The labels that a value is made of."""
+        return []
+
+    def with_labels(self, value: Any, labels: Sequence[str]) -> Any:
+        """An earlier version's value as one of this field, with `labels` in place of its own. Raises CodebookError."""
+        return value
 
     @abstractmethod
     def json_schema(self) -> dict[str, Any]:
@@ -123,6 +137,10 @@ class Field(BaseModel):
     def variables(self, name: str, values: Sequence[Any]) -> dict[str, pd.Series]:
         """The columns that an estimate can use, by name."""
         return {name: self.column(values)}
+
+    def variable(self, name: str, wanted: str, values: Sequence[Any]) -> pd.Series:
+        """One of those columns."""
+        return self.variables(name, values)[wanted]
 
     def derived(self, name: str, values: Sequence[Any]) -> dict[str, pd.Series]:
         """The columns that a table has beside the field's own."""

@@ -1,13 +1,14 @@
 """What the fields with named labels share."""
 
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
-from pydantic import field_validator
+from pydantic import Field as Options
+from pydantic import field_validator, model_validator
 
 from goldleaf.codebook.field import Field
 from goldleaf.errors import CodebookError, listing
-from goldleaf.tables import MAX_LABELS, UNDECIDED, fold, spelling
+from goldleaf.tables import MAX_LABELS, NOT_APPLICABLE, UNDECIDED, fold, spelling
 
 
 class Labelled(Field):
@@ -15,6 +16,21 @@ class Labelled(Field):
 
     labels: dict[str, str]
     """Each label with its definition, which may be empty."""
+    split_from: dict[str, list[str]] = Options(default_factory=dict, exclude=True)
+    """For labels that were added, the earlier ones whose rows they can take. It is no part of what is asked."""
+
+    @field_validator("split_from", mode="before")
+    @classmethod
+    def _listed_sources(cls, given: object) -> object:
+        if not isinstance(given, dict):
+            raise ValueError("must be a line `new label: old label` for each label that was added")
+        return {label: sources if isinstance(sources, list) else [sources] for label, sources in given.items()}
+
+    @model_validator(mode="after")
+    def _no_label_for_skipping(self) -> Self:
+        if self.when and NOT_APPLICABLE in self._by_fold:
+            raise ValueError(f'has `when`, which records "{NOT_APPLICABLE}" itself; take out that label')
+        return self
 
     @field_validator("labels", mode="before")
     @classmethod

@@ -17,6 +17,7 @@ from ruamel.yaml.tokens import ScalarToken, TagToken
 from goldleaf.codebook.boolean import Boolean
 from goldleaf.codebook.category import Category
 from goldleaf.codebook.codebook import Codebook, Example
+from goldleaf.codebook.condition import Parser
 from goldleaf.codebook.correction import Correction
 from goldleaf.codebook.field import Field
 from goldleaf.codebook.freetext import Text
@@ -26,7 +27,7 @@ from goldleaf.codebook.scale import Scale
 from goldleaf.codebook.spans import Spans
 from goldleaf.codebook.tags import Tags
 from goldleaf.errors import CodebookError, choices, listing
-from goldleaf.tables import find_column, fold, read_text
+from goldleaf.tables import NOT_APPLICABLE, find_column, fold, read_text
 
 FIELD_TYPES: dict[str, type[Field]] = {
     "category": Category,
@@ -138,6 +139,7 @@ def _validated(document: object, source: str) -> Codebook:
     for name, field in fields.items():
         if taken := next((each for each in field.derived(name, []) if find_column(fields, each)), None):
             raise CodebookError(f'Field "{name}" of {source} gives the column "{taken}", as another does; rename one.')
+    _check_conditions(fields, source)
 
     def setting(key: str, kind: Any, words: str, default: object) -> Any:
         try:
@@ -155,7 +157,8 @@ def _validated(document: object, source: str) -> Codebook:
     if texts["prompt"] and "{text}" not in texts["prompt"]:
         raise CodebookError(f"{source} has a `prompt` without {{text}}; put it where the text belongs.")
     listed = setting("examples", list[Any], "a list, each with a text and its answers", [])
-    examples = tuple(_example(each, fields, f"Example {at} of {source}") for at, each in enumerate(listed, 1))
+    bare = Codebook(fields)
+    examples = tuple(_example(spec, bare, f"Example {at} of {source}") for at, spec in enumerate(listed, 1))
     return Codebook(
         fields,
         context=tuple([context] if isinstance(context, str) else context),
@@ -166,18 +169,39 @@ def _validated(document: object, source: str) -> Codebook:
     )
 
 
-def _example(spec: object, fields: dict[str, Field], place: str) -> Example:
-    keys, values = _keys(spec, {"text", *map(fold, fields)}, place), {}
-    if missing := [name for name in ("text", *fields) if keys.get(fold(name)) in (None, "")]:
-        raise CodebookError(f"{place} has no `{missing[0]}`; an example has a text and an answer for every field.")
-    if not isinstance(keys["text"], str):
-        raise CodebookError(f"{place} has a `text` that is not one; put it in quotes.")
+def _check_conditions(fields: dict[str, Field], source: str) -> None:
+    earlier: dict[str, Field] = {}
     for name, field in fields.items():
         try:
-            values[name] = field.parse(keys[fold(name)], keys["text"])
+            if field.when:
+                Parser(field.when, earlier)
+        except CodebookError as error:
+            raise CodebookError(f'The `when` of field "{name}" of {source} {error}.') from None
+        earlier[name] = field
+
+
+def _example(spec: object, book: Codebook, place: str) -> Example:
+    keys = _keys(spec, {"text", *map(fold, book.fields)}, place)
+    text = _example_part(keys, "text", place)
+    if not isinstance(text, str):
+        raise CodebookError(f"{place} has a `text` that is not one; put it in quotes.")
+    values: dict[str, Any] = {}
+    for name, field in book.fields.items():
+        if not book.applies(name, values):
+            values[name] = NOT_APPLICABLE
+            continue
+        answer = _example_part(keys, name, place)
+        try:
+            values[name] = field.parse(answer, text)
         except CodebookError as error:
             raise CodebookError(f"{place} has a value for {name} which {error}.") from None
-    return Example(keys["text"], values)
+    return Example(text, values)
+
+
+def _example_part(keys: dict[str, Any], name: str, place: str) -> Any:
+    if keys.get(fold(name)) in (None, ""):
+        raise CodebookError(f"{place} has no `{name}`; an example has a text and an answer for every field.")
+    return keys[fold(name)]
 
 
 def _field(spec: object, place: str) -> Field:

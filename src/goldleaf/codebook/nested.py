@@ -8,7 +8,7 @@ import pandas as pd
 from pydantic import Field, model_validator
 
 from goldleaf.codebook.category import Category
-from goldleaf.tables import UNDECIDED, fold, spelling
+from goldleaf.tables import NOT_APPLICABLE, UNDECIDED, fold, spelling
 
 
 class Nested(Category):
@@ -44,8 +44,10 @@ class Nested(Category):
         return super().variables(name, values) | self.derived(name, values)
 
     def derived(self, name: str, values: Sequence[Any]) -> dict[str, pd.Series]:
-        broad = [UNDECIDED if value == UNDECIDED else self.parents.get(value) for value in values]
-        names = [*dict.fromkeys(self.parents.values()), *[UNDECIDED] * (UNDECIDED in broad)]
+        parents = {UNDECIDED: UNDECIDED, NOT_APPLICABLE: NOT_APPLICABLE} | self.parents
+        broad = [parents.get(value) for value in values]
+        marks = [mark for mark in (UNDECIDED, NOT_APPLICABLE) if mark in broad]
+        names = list(dict.fromkeys([*self.parents.values(), *marks]))
         upper = self.within if self.within and fold(self.within) != fold(name) else f"{name}_group"
         return {upper: pd.Series(pd.Categorical(broad, categories=names))}
 

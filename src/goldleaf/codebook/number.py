@@ -54,6 +54,9 @@ class Number(Field):
             raise CodebookError(f"is not {self.form()}")
         return int(value) if self.integer else value
 
+    def with_labels(self, value: Any, labels: Sequence[str]) -> Any:
+        return self.parse(value)
+
     def vote(self, values: Sequence[Any]) -> Vote:
         """The median. Between two whole numbers, it is a tie."""
         middle = median(values)

@@ -36,23 +36,26 @@ class Scale(Category):
         return {**given, "labels": steps | {str(step): meaning for step, meaning in meanings.items()}}
 
     @cached_property
-    def _numbered(self) -> bool:
+    def numbered(self) -> bool:
         return all(map(_WHOLE.fullmatch, self.labels))
 
     def json_schema(self) -> dict[str, Any]:
-        return {"type": "integer", "enum": list(map(int, self.labels))} if self._numbered else self.label_schema()
+        return {"type": "integer", "enum": list(map(int, self.labels))} if self.numbered else self.label_schema()
 
     def parse(self, answer: object, text: str = "") -> Any:
-        if not self._numbered:
+        if not self.numbered:
             return self.label(answer)
         meant = [step for step, meaning in self.labels.items() if meaning and fold(meaning) == fold(answer)]
         return int(meant[0] if len(meant) == 1 and fold(answer) not in self._by_fold else self.label(answer))
 
+    def ranks(self) -> dict[str, int]:
+        return {label: int(label) for label in self.labels} if self.numbered else super().ranks()
+
     def vote(self, values: Sequence[Any]) -> Vote:
         """The median. Two different middle values are a tie."""
-        ordered = sorted(values, key=int if self._numbered else list(self.labels).index)
+        ordered = sorted(values, key=lambda value: self.ranks()[str(value)])
         low, high = ordered[(len(values) - 1) // 2], ordered[len(values) // 2]
         return Vote(low if low == high else None, ordered.count(low) / len(values), shares_of(values))
 
     def column(self, values: Sequence[Any]) -> pd.Series:
-        return numeric(values, "Int64") if self._numbered else super().column(values).cat.as_ordered()
+        return numeric(values, "Int64") if self.numbered else super().column(values).cat.as_ordered()

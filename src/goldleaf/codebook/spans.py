@@ -78,6 +78,14 @@ class Spans(Labelled):
         spans = [{"start": start, "end": end, "text": text[start:end], "type": kind} for start, end, kind in found]
         return spans, [mention for mention, place in zip(mentions, places, strict=True) if not place]
 
+    def labels_in(self, value: Any) -> list[str]:
+        return [span["type"] for span in value]
+
+    def with_labels(self, value: Any, labels: Sequence[str]) -> Any:
+        retyped = [span | {"type": self.label(label)} for span, label in zip(value, labels, strict=True)]
+        distinct = {(span["start"], span["end"], span["type"]): span for span in retyped}
+        return [distinct[place] for place in sorted(distinct)]
+
     def answer(self, value: Any) -> Any:
         return [{"text": span["text"], "type": span["type"]} for span in value]
 

@@ -48,6 +48,12 @@ class Tags(Labelled):
         chosen = set(map(self.label, items))
         return [label for label in self.labels if label in chosen]
 
+    def labels_in(self, value: Any) -> list[str]:
+        return list(value)
+
+    def with_labels(self, value: Any, labels: Sequence[str]) -> Any:
+        return [label for label in self.labels if label in labels]
+
     def probes(self, name: str) -> list[Probe]:
         asked = (f'{self.asking(name)}\nIs "{self.described(label)}" one of the answers?' for label in self.labels)
         return [Probe(f"{question}\n- yes\n- no", ["yes", "no"]) for question in asked]
@@ -71,10 +77,11 @@ class Tags(Labelled):
 
     def variables(self, name: str, values: Sequence[Any]) -> dict[str, pd.Series]:
         """FIELD_LABEL, 0 or 1, for each label."""
-        return {
-            f"{name}_{label}": numeric([int(label in value) if isinstance(value, list) else value for value in values])
-            for label in self.labels
-        }
+        return {f"{name}_{label}": self.variable(name, f"{name}_{label}", values) for label in self.labels}
+
+    def variable(self, name: str, wanted: str, values: Sequence[Any]) -> pd.Series:
+        label = wanted.removeprefix(f"{name}_")
+        return numeric([int(label in value) if isinstance(value, list) else value for value in values])
 
 
 def majority(draws: Sequence[Iterable[Hashable]]) -> tuple[set[Any] | None, float]:

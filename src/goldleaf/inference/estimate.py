@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from goldleaf.arrays import FloatArray
-from goldleaf.errors import AnalysisError, choices, counted
+from goldleaf.errors import AnalysisError, choices, counted, listing
 from goldleaf.inference.estimands import estimand_of
 from goldleaf.inference.intervals import Intervals
 from goldleaf.inference.methods import METHODS
-from goldleaf.inference.mixture import Term
+from goldleaf.inference.mixture import Term, across
 from goldleaf.inference.posing import pose
 from goldleaf.inference.problem import Problem
 from goldleaf.inference.question import Question
@@ -53,9 +53,10 @@ def estimate(frame: pd.DataFrame, question: Question, method: str | Sequence[str
         rows += _rows(name, estimand.terms, each, worth)
     scope = f"{counted(problem.size, 'row')}, {len(problem.design.rows):,} with gold"
     scope += f"; where {question.where}" if question.where else ""
+    scope += f"; where {listing(problem.confining)} applies" if problem.confining else ""
     scope += f"; weighted by {question.weights}" if question.weights else ""
     scope += "; 95% intervals" + (" for this corpus" if problem.finite else "")
-    notes += _undecided(problem) + _several_stand_ins(problem, list(found))
+    notes += _undecided(problem) + _skipped(problem) + _several_stand_ins(problem, list(found))
     facts = _facts(problem, estimand.title) if problem.target.kind == "regression" and not problem.by else {}
     return Estimate(f"{estimand.title} ({scope})", rows, notes, len(problem.design.rows), facts)
 
@@ -68,7 +69,7 @@ def _facts(problem: Problem, title: str) -> dict[str, str]:
         "Fixed effects": ", ".join(problem.target.absorbed),
         "Clustered by": question.cluster,
         "Weights": question.weights,
-        "Subset": question.where,
+        "Subset": " and ".join(filter(None, [question.where, *(f"{name} applies" for name in problem.confining)])),
         "Rows": f"{problem.size:,}",
         "Read by people": f"{len(problem.design.rows):,}",
     }
@@ -101,7 +102,7 @@ def _rows(method: str, terms: list[Term], found: Intervals, worth: FloatArray) -
 
 
 def _undecided(problem: Problem) -> list[str]:
-    undecided = problem.gold.weights[:, 0] == 0
+    undecided = across(problem.gold.weights) == 0
     if not undecided.any():
         return []
     rows = problem.design.rows
@@ -116,6 +117,11 @@ def _undecided(problem: Problem) -> list[str]:
     return [
         f'Reviewers marked {counted(int(undecided.sum()), "row")} "{UNDECIDED}", or {share:.1%} of the corpus. {fate}'
     ]
+
+
+def _skipped(problem: Problem) -> list[str]:
+    tested = [name for name, variable in problem.variables.items() if variable.applies]
+    return [f"Rows on which {listing(tested)} is skipped count here too, as having no answer to it."] if tested else []
 
 
 def _several_stand_ins(problem: Problem, methods: list[str]) -> list[str]:

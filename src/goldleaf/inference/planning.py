@@ -121,9 +121,10 @@ def from_pilot(
     unseen = float(found.allowance[at]) * gold**2 / unread
     if rows is None and gold == size:
         notes.append("Every row of the pilot has gold, so the corpus is taken to be very large; --rows gives its size.")
-    corpus = rows or (len(frame) if gold < size else UNLIMITED)
+    table_rows = len(frame) if question.same_row is None else frame[question.same_row].nunique()
+    corpus = rows or (table_rows if gold < size else UNLIMITED)
     # Labels are drawn from the whole corpus, and only this share of them falls among the rows asked about.
-    kept = size / len(frame)
+    kept = size / table_rows
     doubt = float(found.variance.doubt[at])
     asked = question.target + (f" where {question.where}" if question.where else "")
     subject = f"{names[at]} in {asked}, from a pilot of {gold:,} gold rows"

@@ -8,15 +8,19 @@ import pandas as pd
 
 from goldleaf.arrays import BoolArray, FloatArray, IntArray
 from goldleaf.errors import AnalysisError, counted, listing
+from goldleaf.inference import follow_ups
 from goldleaf.inference.columns import identifiers, prepared, refuse_words, respelt
+from goldleaf.inference.estimands.groups import weighted
 from goldleaf.inference.language import Expression, Target, parse_expression, parse_target
 from goldleaf.inference.language.expressions import resolve
 from goldleaf.inference.language.targets import GROUP_MEAN
+from goldleaf.inference.mixture import across
 from goldleaf.inference.problem import Problem, as_floats
 from goldleaf.inference.question import Question
+from goldleaf.inference.ties import tied_rows
 from goldleaf.inference.variables import Variable, codes, note_failures, seen_in_gold, used_as, variable
 from goldleaf.sampling import Design, check_probabilities, check_random, design_of
-from goldleaf.tables import column, numbers
+from goldleaf.tables import NOT_APPLICABLE, column, numbers
 
 MIN_GOLD = 5
 FEW_GROUPS = 30
@@ -44,17 +48,29 @@ def pose(frame: pd.DataFrame, question: Question, notes: list[str]) -> Problem:
             "name its gold column in --predicted GOLD=COL."
         )
 
-    variables, columns = {}, {}
-    for name in used:
-        if name in stand_ins:
-            sources = [column(frame, source) for source in stand_ins[name]]
-            variables[name] = _variable(frame[name], sources, question, target, name in by, where, tested[name], notes)
+    variables = {}
+    for name in filter(stand_ins.__contains__, used):
+        sources = [column(frame, source) for source in stand_ins[name]]
+        variables[name] = _variable(frame[name], sources, question, target, name in by, where, tested[name], notes)
+    asked_about = list(variables)
+    confining = follow_ups.used_as_values(question, expressions, by)
+    variables = follow_ups.with_filters(frame, question, variables, confining)
+    ties = None
+    if question.same_row is not None:
+        ties = tied_rows(frame[question.same_row], variables)
+        first = ~frame[question.same_row].duplicated().to_numpy()
+        frame = frame[first]
+        variables = {name: made.take(first) for name, made in variables.items()}
+    for name in asked_about:
+        note_failures(variables[name], notes)
+
+    columns = {}
+    for name in (name for name in used if name not in stand_ins):
+        uses = [each for each in expressions if name in each.columns.values()]
+        if name in groups and name not in by and all(each.text.startswith(GROUP_MEAN) for each in uses):
+            columns[name] = identifiers(frame[name])
         else:
-            uses = [each for each in expressions if name in each.columns.values()]
-            if name in groups and name not in by and all(each.text.startswith(GROUP_MEAN) for each in uses):
-                columns[name] = identifiers(frame[name])
-            else:
-                columns[name] = prepared(frame[name], uses, notes, grouping=name in by or name in groups)
+            columns[name] = prepared(frame[name], uses, notes, grouping=name in by or name in groups)
 
     read = np.all([each.read for each in variables.values()], axis=0)
     if partly := int((np.any([each.read for each in variables.values()], axis=0) & ~read).sum()):
@@ -77,7 +93,14 @@ def pose(frame: pd.DataFrame, question: Question, notes: list[str]) -> Problem:
         raise AnalysisError(f'"{leaked[0]}" is a gold column and cannot be a signal; a signal is known for every row.')
     _enough(kept & read & ~np.any([each.undecided for each in variables.values()], axis=0), " among those kept")
     question = replace(question, cluster=cluster)
-    return Problem(question, target, by, condition, variables, columns, signals, weights, design).take(kept)
+    condition = follow_ups.confined(condition, question, confining, names)
+    problem = Problem(question, target, by, condition, variables, columns, signals, weights, design, ties, confining)
+    if confining and (applicable := int((across(weighted(problem, problem.gold).weights) > 0).sum())) < MIN_GOLD:
+        raise AnalysisError(
+            f"{listing(confining)} applies to {counted(applicable, 'gold row')}, so no interval can be trusted; label "
+            "more rows."
+        )
+    return problem.take(kept)
 
 
 def _parsed(question: Question, names: Sequence[str]) -> tuple[Target, list[str], Expression | None]:
@@ -110,17 +133,18 @@ def _variable(
     made = variable(
         gold, sources, notes, as_labels=as_labels or (categorical and any(isinstance(x, str) for x in tested))
     )
+    if name in question.follow_ups and made.labels is not None and not made.ordered:
+        tested = [label for label in tested if label != NOT_APPLICABLE]
     if made.labels is None:
         refuse_words(name, tested)
     else:
         made = replace(made, labels=respelt(name, made.labels, tested))
     if not alone and not grouping:
         made = seen_in_gold(made, tested)
-    note_failures(made, notes)
     only_outcome = uses == target.outcomes[:1] and (uses[0].bare == name or target.kind == "ratio")
     exact = grouping or any(name in each.compared for each in uses)
     linear = only_outcome and not exact and target.kind != "correlation" and not question.quantile
-    return used_as(made, linear=linear, exact=exact)
+    return used_as(made, linear=linear, exact=exact, scale=question.scales.get(name, ()) if tested else ())
 
 
 def _enough(gold: BoolArray, among: str) -> None:

@@ -1,5 +1,6 @@
 """A question and a table, checked and turned into arrays."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -9,10 +10,12 @@ import pandas as pd
 from goldleaf.arrays import BoolArray, FloatArray, IntArray
 from goldleaf.errors import AnalysisError
 from goldleaf.inference.language import Expression, Target
-from goldleaf.inference.mixture import Mixture, certain
+from goldleaf.inference.mixture import Mixture, across, certain
 from goldleaf.inference.question import Question
+from goldleaf.inference.ties import among, with_ties
 from goldleaf.inference.variables import Variable
 from goldleaf.sampling import Design
+from goldleaf.tables import NOT_APPLICABLE
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,10 @@ class Problem:
     signals: list[pd.Series]
     weights: FloatArray | None
     design: Design
+    ties: Mixture | None = None
+    """The gold rows that have several labellings. A variable's own `gold` has one of them."""
+    confining: Sequence[str] = ()
+    """The follow-ups that `condition` requires to apply."""
     _fixed: dict[str, FloatArray] = field(default_factory=dict, init=False)
 
     def take(self, rows: BoolArray) -> "Problem":
@@ -52,6 +59,7 @@ class Problem:
             signals=list(map(part, self.signals)),
             weights=None if self.weights is None else self.weights[rows],
             design=self.design.take(rows),
+            ties=self.ties and among(self.ties, rows),
         )
 
     @property
@@ -73,16 +81,37 @@ class Problem:
         rows = self.design.rows
         values = {name: each.gold[rows] for name, each in self.variables.items()}
         filled = {name: np.where(np.isnan(each), np.nanmin(each), each) for name, each in values.items()}
-        return certain(rows, filled).times(self.decided[rows].astype(float))
+        gold = certain(rows, filled).times(self.decided[rows].astype(float))
+        return gold if self.ties is None else with_ties(gold, self.ties)
+
+    @property
+    def decided_share(self) -> float:
+        """Of the rows that were read."""
+        return float(across(self.gold.weights).mean())
+
+    def mean_gold(self, variable: Variable, function: Callable[[FloatArray], np.ndarray]) -> FloatArray:
+        """A function of each row's gold value. On a tied row, its mean over the labellings."""
+        found = np.array(function(variable.gold), dtype=float)
+        if self.ties is not None:
+            total = np.maximum(across(self.ties.weights), 1e-12)
+            found[self.ties.rows] = across(self.ties.weights * function(self.ties.values[variable.name])) / total
+        return found
 
     def labelled(self, expression: Expression) -> bool:
         return any(name in self.variables for name in expression.columns.values())
 
     def stacked(self, name: str, rows: Mixture) -> pd.Series:
         """A column for each row and labelling of the mixture: (n, K), flattened."""
-        if name in self.variables:
-            return self.variables[name].series(np.broadcast_to(rows.values[name], rows.weights.shape).ravel())
-        return self.columns[name].take(np.repeat(rows.rows, rows.weights.shape[1])).reset_index(drop=True)
+        if name not in self.variables:
+            return self.columns[name].take(np.repeat(rows.rows, rows.weights.shape[1])).reset_index(drop=True)
+        variable = self.variables[name]
+        cells = variable.series(np.broadcast_to(rows.values[name], rows.weights.shape).ravel())
+        if variable.applies is None:
+            return cells
+        skipped = np.broadcast_to(rows.values[variable.applies], rows.weights.shape).ravel() < 0.5
+        if variable.labels is None or variable.ordered:
+            return cells.mask(skipped)
+        return cells.cat.add_categories([NOT_APPLICABLE]).mask(skipped, NOT_APPLICABLE)
 
     def evaluate(self, expression: Expression, rows: Mixture) -> FloatArray:
         """The expression's value for each row and labelling, in a shape that broadcasts to (n, K)."""

@@ -1,7 +1,7 @@
 """What the user asks of a table."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from numbers import Integral, Real
 
 from goldleaf.errors import AnalysisError, choices
@@ -11,7 +11,7 @@ POPULATIONS = ("process", "finite")
 
 @dataclass(frozen=True, kw_only=True)
 class Question:
-    """The arguments of `gl.estimate`."""
+    """The arguments of `gl.estimate`, and what only a study knows."""
 
     target: str
     predicted: Mapping[str, Sequence[str]]
@@ -27,6 +27,12 @@ class Question:
     cluster: str | None = None
     population: str = "process"
     seed: int = 0
+    follow_ups: Mapping[str, str] = field(default_factory=dict)
+    """For each gold column that a filter can skip, the one among `predicted` that is 1 where it applies."""
+    scales: Mapping[str, Sequence[float]] = field(default_factory=dict)
+    """The steps of each numbered scale, where they are known."""
+    same_row: str | None = None
+    """A column that is equal on the rows that hold one row's tied labellings."""
 
     @property
     def compared(self) -> list[list[str]]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from goldleaf.arrays import FloatArray, group_sums
-from goldleaf.inference.mixture import Fit, Mixture, certain
+from goldleaf.inference.mixture import Fit, Mixture, across, certain
 from goldleaf.inference.problem import Problem
 from goldleaf.inference.variables import Variable
 from goldleaf.sampling import Design
@@ -65,7 +65,8 @@ def reach(problem: Problem, fit: Fit, design: Design, labelled: Mixture) -> tupl
     """
     step = -(-len(labelled.rows) // _PROBE_ROWS)
     probe = labelled.take(slice(None, None, step))
-    squares = (np.maximum(*swings(problem, fit, probe)) * probe.weights / design.prob[probe.rows][:, None]) ** 2
+    weights = across(probe.weights) / design.prob[probe.rows]
+    squares = (np.maximum(*swings(problem, fit, probe)) * weights[:, None]) ** 2
     total = squares.sum(axis=0)
     shares = np.divide(squares, total, out=np.zeros_like(squares), where=total > 0)
     if design.clusters is not None:

@@ -35,6 +35,8 @@ class Variable:
     ordered: bool = False
     exact: bool = False
     """Whether the estimand tests it for particular values, so that an expected value cannot stand in for it."""
+    applies: str | None = None
+    """For a follow-up that is only tested: the variable that is 0 where it has no value."""
 
     @cached_property
     def read(self) -> BoolArray:
@@ -93,14 +95,16 @@ def note_failures(made: Variable, notes: list[str]) -> None:
             notes.append(f'"{source}" has no usable label in {counted(failed, "row")}; only `llm` leaves them out.')
 
 
-def used_as(made: Variable, *, linear: bool, exact: bool) -> Variable:
-    """The variable with what the estimand needs of it. A short scale gets its levels if its distribution matters."""
+def used_as(made: Variable, *, linear: bool, exact: bool, scale: Sequence[float] = ()) -> Variable:
+    """The variable with what the estimand needs of it. A short scale gets its levels if its distribution matters.
+
+    They are those that gold has, and those of `scale`.
+    """
     made = replace(made, linear=linear, exact=exact)
-    if (
-        made.levels is not None
-        or linear
-        or not 1 < len(steps := np.unique(made.gold[~np.isnan(made.gold)])) <= _MOST_STEPS
-    ):
+    if linear or (made.levels is not None and (made.labels is not None or len(scale) <= len(made.levels))):
+        return made
+    steps = np.union1d(made.gold[~np.isnan(made.gold)], scale if len(scale) <= _MOST_STEPS else [])
+    if not 1 < len(steps) <= _MOST_STEPS:
         return made
     nearest = {
         source: np.where(np.isnan(values), np.nan, steps[np.searchsorted((steps[1:] + steps[:-1]) / 2, values)])

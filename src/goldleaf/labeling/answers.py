@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
@@ -11,7 +12,7 @@ from goldleaf.labeling.logprobs import label_probabilities
 from goldleaf.labeling.outcome import Answer, Outcome, Status
 from goldleaf.labeling.prompts import EVIDENCE, STATED
 from goldleaf.models import Reply
-from goldleaf.tables import fold
+from goldleaf.tables import NOT_APPLICABLE, fold
 
 _THINKING = re.compile(r"\A(?!\{).*</(think(ing)?|thought|reasoning|analysis)>", re.S)
 _STILL_THINKING = re.compile(r"<(think(ing)?|thought|reasoning|analysis)>")
@@ -92,10 +93,21 @@ def _names_a_rival(codebook: Codebook, given: dict[str, Any], prose: str) -> boo
     )
 
 
+def is_skipped(codebook: Codebook, name: str, earlier: Mapping[str, Answer]) -> bool:
+    """Whether the model's own earlier answers skip a follow-up, whatever it wrote for it."""
+    if name not in codebook.conditions:
+        return False
+    return codebook.applies(name, {field: answer.value for field, answer in earlier.items()}) is False
+
+
 def _answers(codebook: Codebook, given: dict[str, Any], reply: Reply, text: str) -> dict[str, Answer]:
-    answers = {}
+    answers: dict[str, Answer] = {}
     for name, field in codebook.fields.items():
-        if (answer := given.get(_folded(name))) in (None, ""):
+        if is_skipped(codebook, name, answers):
+            answers[name] = Answer(NOT_APPLICABLE)
+            continue
+        answer = given.get(_folded(name))
+        if answer in (None, "") or (field.when and fold(answer) == NOT_APPLICABLE):
             raise CodebookError(f"the reply has no {name}")
         try:
             value, extra = field.read(answer, text)

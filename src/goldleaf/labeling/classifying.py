@@ -49,10 +49,17 @@ def check_fit(codebook: Codebook, classifier: "Classifier", spec: str) -> None:
         )
 
 
-def classify(classifier: "Classifier", texts: Iterator[tuple[int, Item]], sink: Sink, only: Iterable[str] = ()) -> None:
-    """`only` chooses among the model's fields."""
+def classify(
+    classifier: "Classifier", texts: Iterator[tuple[int, Item]], sink: Sink, asked: Codebook | None = None
+) -> None:
+    """`asked` chooses among the model's fields, and may make some of them follow-ups."""
     book = load_codebook(classifier.card["codebook"])
-    probes, fields = probes_of(book), {name: book.fields[name] for name in only or book.fields}
+    probes = probes_of(book)
+    if asked is not None:
+        fields = {
+            name: book.fields[name].model_copy(update={"when": field.when}) for name, field in asked.fields.items()
+        }
+        asked = Codebook(fields)
     ends = np.cumsum([len(probe.options) for _, probe in probes])[:-1]
     while window := list(islice(texts, WINDOW)):
         scores = np.split(classifier.scores([parts_of(book, item) for _, item in window]), ends, axis=1)
@@ -60,6 +67,5 @@ def classify(classifier: "Classifier", texts: Iterator[tuple[int, Item]], sink: 
             if not item.text.strip():
                 sink(row, Outcome("empty"))
             else:
-                sink(
-                    row, read_probes(fields, probes, reply, item.text) if classifier.readable(item.text) else UNREADABLE
-                )
+                readable = classifier.readable(item.text)
+                sink(row, read_probes(asked or book, probes, reply, item.text) if readable else UNREADABLE)

@@ -1,19 +1,21 @@
 """Label with a model in this process: by scoring every possible answer where they can be listed, else by writing."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from goldleaf.codebook import Field, Probe
+from goldleaf.codebook import Codebook, Probe
 from goldleaf.errors import CodebookError, ModelError
 from goldleaf.labeling import prompts
+from goldleaf.labeling.answers import is_skipped
 from goldleaf.labeling.job import Job
 from goldleaf.labeling.outcome import CUT, UNREADABLE, Answer, Item, Outcome, Sink
 from goldleaf.labeling.replies import ReplyStore, Slot
 from goldleaf.models import Embedded
+from goldleaf.tables import NOT_APPLICABLE
 
 if TYPE_CHECKING:
     from goldleaf.models.local import LocalModel
@@ -143,14 +145,17 @@ class Scoring:
 
     def _outcome(self, item: Item, shown: Item, reply: Any) -> Outcome:
         probes = [(question.field, question.probe) for question in self._questions]
-        found = read_probes(self._job.codebook.fields, probes, reply, shown.text)
+        found = read_probes(self._job.codebook, probes, reply, shown.text)
         return replace(found, detail=CUT) if found.status == "ok" and shown != item else found
 
 
-def read_probes(fields: Mapping[str, Field], probes: Sequence[tuple[str, Probe]], reply: Any, text: str) -> Outcome:
+def read_probes(codebook: Codebook, probes: Sequence[tuple[str, Probe]], reply: Any, text: str) -> Outcome:
     """`reply` has, for each field's probes, the options' scores or the text that was written."""
-    answers = {}
-    for name, field in fields.items():
+    answers: dict[str, Answer] = {}
+    for name, field in codebook.fields.items():
+        if is_skipped(codebook, name, answers):
+            answers[name] = Answer(NOT_APPLICABLE)
+            continue
         said, chances = [], []
         for (asked, probe), each in zip(probes, reply, strict=True):
             if asked != name:

@@ -47,7 +47,7 @@ def label_texts(job: Job, texts: Iterable[tuple[int, Item]], store: ReplyStore, 
     elif job.model.trained:
         classifier = job.model.load_classifier()
         check_fit(job.codebook, classifier, job.model.spec)
-        classify(classifier, filled(), sink, job.codebook.fields)
+        classify(classifier, filled(), sink, job.codebook)
     else:
         Scoring(job, job.model, store).run(filled(), sink)
     asked = job.codebook.evidence or job.codebook.stated_confidence

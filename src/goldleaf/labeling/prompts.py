@@ -9,6 +9,7 @@ from goldleaf.codebook import Codebook, Field, Probe
 from goldleaf.errors import CodebookError
 from goldleaf.labeling.outcome import Item
 from goldleaf.models.plain import Turn, plain_prompt
+from goldleaf.tables import NOT_APPLICABLE
 
 EVIDENCE, STATED = "{}_evidence", "{}_confidence"
 
@@ -33,7 +34,8 @@ def user_message(codebook: Codebook, item: Item, *, again: bool = False) -> str:
     message = f"{shown}\n\nReply with one JSON object and nothing else, in the form {{{form}}}"
     if again:
         message += "\nAdd no other key. " + " ".join(
-            f"{name} must be {f.form()}." for name, f in codebook.fields.items()
+            f"{'Where it applies, ' if field.when else ''}{name} must be {field.form()}."
+            for name, field in codebook.fields.items()
         )
     return message
 
@@ -67,9 +69,18 @@ def _keys(codebook: Codebook) -> dict[str, dict[str, Any]]:
     keys: dict[str, dict[str, Any]] = {}
     for name, field in codebook.fields.items():
         keys |= {EVIDENCE.format(name): {"type": "string"}} if codebook.evidence else {}
-        keys[name] = field.json_schema()
+        keys[name] = _schema(field)
         keys |= {STATED.format(name): {"type": "integer"}} if codebook.stated_confidence else {}
     return keys
+
+
+def _schema(field: Field) -> dict[str, Any]:
+    schema = field.json_schema()
+    if not field.when:
+        return schema
+    if schema["type"] == "string":
+        return schema | {"enum": [*schema["enum"], NOT_APPLICABLE]} if "enum" in schema else schema
+    return {"anyOf": [schema, {"type": "string", "enum": [NOT_APPLICABLE]}]}
 
 
 def _definitions(codebook: Codebook) -> str:
@@ -79,14 +90,16 @@ def _definitions(codebook: Codebook) -> str:
     if codebook.stated_confidence:
         parts.append("After each answer, give as its confidence a whole number from 0 to 100.")
     for example in codebook.examples:
-        answer = {name: field.answer(example.values[name]) for name, field in codebook.fields.items()}
+        answer = codebook.reply(example.values)
         parts.append(f"Example:\n{_quoted('example', example.text)}\n{json.dumps(answer, ensure_ascii=False)}")
     return "\n\n".join(parts)
 
 
 def _definition(name: str, field: Field) -> str:
     cases = (f"Note: {case}" for case in field.edge_cases)
-    return "\n".join(filter(None, [f"{name}: {field.question}".strip(), field.guidance(), *cases]))
+    skip = f'Answer only if your earlier answers meet the condition `{field.when}`; else write "{NOT_APPLICABLE}".'
+    lines = [f"{name}: {field.question}".strip(), skip if field.when else "", field.guidance(), *cases]
+    return "\n".join(filter(None, lines))
 
 
 def _quoted(tag: str, text: str) -> str:
@@ -146,6 +159,7 @@ def questions(codebook: Codebook) -> list[Question]:
             examples = [
                 (f"Text: {each.text}{_after(probe)}", field.probe_answers(each.values[name])[at])
                 for each in codebook.examples
+                if not field.is_skipped(each.values[name])
             ]
             found.append(Question(codebook, name, probe, examples))
     return found

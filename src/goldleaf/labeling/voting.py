@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from goldleaf.codebook import Codebook
 from goldleaf.labeling.outcome import Answer, Outcome
+from goldleaf.tables import NOT_APPLICABLE
 
 
 def settled(draws: Sequence[Outcome], votes: int) -> bool:
@@ -22,9 +23,13 @@ def combine(codebook: Codebook, draws: Sequence[Outcome]) -> Outcome:
     valid = [draw for draw in draws if draw.status == "ok"]
     if 2 * len(valid) <= len(draws):
         return next(draw for draw in draws if draw.status != "ok")
-    answers = {}
+    answers: dict[str, Answer] = {}
     for name, field in codebook.fields.items():
-        each = [draw.answers[name] for draw in valid]
+        each = [draw.answers[name] for draw in valid if not field.is_skipped(draw.answers[name].value)]
+        applies = codebook.applies(name, {earlier: answer.value for earlier, answer in answers.items()})
+        if not (applies and each):
+            answers[name] = Answer(NOT_APPLICABLE if applies is False else None)
+            continue
         vote = field.vote([answer.value for answer in each])
         spokesman = next((answer for answer in each if answer.value == vote.value), each[0])
         extra = {**spokesman.extra, "votes": [answer.value for answer in each]}

@@ -106,10 +106,10 @@ def audit(
     measure, rows = scored.measures[predicted], scored.rows
     (terms,) = draw(scored.sample, [scored.tally(predicted)], how.interval)
     own = {row["term"]: row for row in rows_of(terms)}
-    found = measure.findings(rows, scored.sample.weights, own)
+    found = measure.findings(rows[scored.leading], scored.row_weights, own)
     sentences, notes = [strength(own[measure.headline]), *found.sentences], [*scored.notes, *found.notes]
-    if failed := int(measure.failed[rows].sum()):
-        sentences.append(f"The model gave no label for {failed:,} of the {counted(len(rows), 'gold row')}.")
+    if failed := scored.failures(predicted):
+        sentences.append(f"The model gave no label for {failed:,} of the {counted(scored.count(), 'gold row')}.")
 
     calibration, groups = None, []
     for name in by:
@@ -120,7 +120,7 @@ def audit(
         notes.append("An amount is seldom exactly right or wrong, so the confidence is not audited.")
     elif sureness is not None:
         chances = np.where(measure.failed, np.nan, as_chances(column(frame, sureness)))[rows]
-        if missing := int((np.isnan(chances) & ~measure.failed[rows]).sum()):
+        if missing := int((np.isnan(chances) & ~measure.failed[rows] & scored.leading).sum()):
             notes.append(f"The model gave no confidence for {counted(missing, 'labelled gold row')}.")
         if not np.isnan(chances).all():
             calibration = confidence(chances, measure.wrong[rows], scored.sample, how.interval)
@@ -131,12 +131,12 @@ def audit(
         telling = pd.unique(np.append(telling, np.flatnonzero(measure.scored & measure.wrong & ~measure.failed)))
         telling = telling[scored.pilot[telling]] if scored.pilot.any() else telling
     return Audit(
-        f"{predicted} against {gold}, on {counted(len(rows), 'gold row')}",
+        f"{predicted} against {gold}, on {counted(scored.count(), 'gold row')}",
         [*own.values(), *(calibration.rows if calibration else []), *groups],
         notes,
         findings=sentences,
         headline=measure.headline,
-        gold_rows=len(rows),
+        gold_rows=scored.count(),
         confusion=found.counts,
         examples=[] if text is None else _examples(frame, {"text": text, "gold": gold, "model": predicted}, telling),
         confidence=calibration,

@@ -92,7 +92,7 @@ def compare(parts: Sequence[Part], *, by: str | None = None, costs: Mapping[str,
         entries = _entries(part, scored, by)
         drawn |= _drawn(scored, entries, part.how.interval, seed, paired=by is None)
         for name, (source, places) in entries.items():
-            sizes[name], failed[name] = len(places), int(scored.measures[source].failed[scored.rows[places]].sum())
+            sizes[name], failed[name] = scored.count(places), scored.failures(source, places)
         notes += [f"{listing(part.predicted)}: {note}" if len(parts) > 1 else note for note in scored.notes]
     if len(set(kinds)) > 1:
         raise AnalysisError("The sets hold different kinds of label; say how to read them with level= (--level).")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from goldleaf.arrays import BoolArray, IntArray
+from goldleaf.arrays import BoolArray, FloatArray, IntArray
 from goldleaf.errors import AnalysisError, choices, counted
 from goldleaf.reliability.draws import INTERVALS, Drawn, Sample, Sum, Tally, Terms, share, typical
 from goldleaf.reliability.measures import LEVELS, Measure, level_of, unordered
@@ -30,6 +30,10 @@ class Scoring:
     cluster: str | None = None
     pilot: str | None = None
     interval: str = "dirichlet"
+    skipped: str | None = None
+    """True on the rows that were read and that the question does not apply to."""
+    same_row: str | None = None
+    """Equal on the rows that hold one row's tied labels, which share its weight."""
 
     def __post_init__(self) -> None:
         if self.interval not in INTERVALS:
@@ -49,7 +53,7 @@ class Scoring:
         return design_of(rest, read[~pilot], prob=self.prob, strata=self.strata, cluster=self.cluster)
 
 
-def sample_of(design: Design, scored: BoolArray) -> Sample:
+def sample_of(design: Design, scored: BoolArray | IntArray) -> Sample:
     clusters = None if design.clusters is None else np.unique(design.clusters[scored], return_inverse=True)[1]
     if clusters is not None and not clusters.any():
         raise AnalysisError("All the scored rows are in one cluster; an interval needs several.")
@@ -64,6 +68,17 @@ class Scored:
     sample: Sample
     pilot: BoolArray
     notes: list[str]
+    leading: BoolArray
+    """For each of `rows`, whether it is in the plain counts, which take one of a row's tied labels."""
+    row_weights: FloatArray
+    """The whole weight of each of those."""
+
+    def count(self, places: IntArray | slice = slice(None)) -> int:
+        """How many gold rows these places in the sample are."""
+        return int(self.leading[places].sum())
+
+    def failures(self, name: str, places: IntArray | slice = slice(None)) -> int:
+        return int((self.measures[name].failed[self.rows] & self.leading)[places].sum())
 
     def tally(self, name: str, places: IntArray | None = None) -> Tally:
         """One model's sums, over the whole sample or these places in it."""
@@ -87,7 +102,9 @@ class Scored:
     def too_few(self, places: IntArray) -> bool:
         """Whether these places are too few for an interval of their own."""
         clusters = self.sample.clusters
-        return len(places) < FEWEST or (clusters is not None and len(np.unique(clusters[places])) < FEWEST_CLUSTERS)
+        return self.count(places) < FEWEST or (
+            clusters is not None and len(np.unique(clusters[places])) < FEWEST_CLUSTERS
+        )
 
 
 def score(frame: pd.DataFrame, gold: str, predicted: Sequence[str], how: Scoring) -> Scored:
@@ -106,22 +123,38 @@ def score(frame: pd.DataFrame, gold: str, predicted: Sequence[str], how: Scoring
     rows = np.flatnonzero(first.scored & ~pilot)
     if not len(rows):
         raise AnalysisError("Every gold row is in the pilot, which shaped the prompt and cannot score it; label more.")
-    design = how.design(frame, first.scored | first.undecided, pilot)
+    origin = np.arange(len(frame)) if how.same_row is None else _first_of_each(frame[how.same_row])
+    further = origin != np.arange(len(frame))
+    skipped = False if how.skipped is None else frame[how.skipped].to_numpy(dtype=bool)
+    left_out = pilot | further
+    design = how.design(frame, first.scored | first.undecided | skipped, left_out)
     classes = {name: found for name, each in measures.items() if (found := each.classes())}
-    check_random(design, {name: (codes[~pilot], names) for name, (codes, names) in classes.items()})
+    check_random(design, {name: (codes[~left_out], names) for name, (codes, names) in classes.items()})
 
     if how.level is None and level == "nominal" and isinstance(first, Nominal):
         notes = unordered([first.names[code] for code in np.flatnonzero(np.bincount(first.gold[first.scored]))])
+    leading = ~pd.Index(origin[rows]).duplicated()
     for name, each in measures.items():
         notes = [*notes, *each.notes]
-        if failed := int(each.failed[rows].sum()):
+        if failed := int(each.failed[rows[leading]].sum()):
             who = "The model" if len(measures) == 1 else name
             notes.append(f"{who} gave no label for {counted(failed, 'gold row')}; {each.on_failure}.")
-    if undecided := int((first.undecided & ~pilot).sum()):
+    if undecided := int((first.undecided & ~left_out).sum()):
         notes.append(f'{counted(undecided, "row")} marked "{UNDECIDED}" left out.')
-    if shaped := int((first.scored & pilot).sum()):
+    if shaped := int((first.scored & pilot & ~further).sum()):
         notes.append(f"{counted(shaped, 'pilot row')} left out: they may have shaped the prompt.")
-    sample = sample_of(design, first.scored[~pilot])
+    sample = sample_of(design, (np.cumsum(~left_out) - 1)[origin[rows]])
     if np.ptp(sample.weights) > 0:
         notes.append("The statistics are weighted by the sampling design; counts are plain counts.")
-    return Scored(measures, rows, sample, pilot, list(dict.fromkeys(notes)))
+    row_weights = sample.weights[leading]
+    if further[rows].any():
+        together = np.unique(origin[rows], return_inverse=True)[1] if sample.clusters is None else sample.clusters
+        sample = Sample(sample.weights / np.bincount(origin)[origin[rows]], together)
+        notes.append("Plain counts take one of a row's tied labels, at random.")
+    return Scored(measures, rows, sample, pilot, list(dict.fromkeys(notes)), leading, row_weights)
+
+
+def _first_of_each(cells: pd.Series) -> IntArray:
+    """For each row, the first that has its value."""
+    _, first, codes = np.unique(cells.to_numpy(), return_index=True, return_inverse=True)
+    return first[codes]

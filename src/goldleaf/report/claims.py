@@ -7,11 +7,9 @@ from typing import Any
 from goldleaf.faithfulness import FIELD
 from goldleaf.faithfulness.verdicts import SUPPORTED
 from goldleaf.study.corpus import columns
-from goldleaf.study.gold import log as gold
-from goldleaf.study.runs import outputs
-from goldleaf.study.runs import run as runs
-from goldleaf.study.sample import leakage as head
-from goldleaf.study.sample import queues
+from goldleaf.study.gold import gold_of
+from goldleaf.study.runs import choice, outputs
+from goldleaf.study.sample import leakage, queues
 from goldleaf.study.store import Store
 
 MOST = 8
@@ -36,17 +34,11 @@ def marked(name: str, text: str, sentences: Sequence[dict[str, Any]], remark: st
 
 def examples(store: Store) -> Iterable[tuple[str, list[Claim]]]:
     """For each run of `check`, some claims that it flagged, from the rows that an audit may show."""
-    made = [run for run in runs.runs(store) if "detector" in run.settings and FIELD in run.fields]
+    made = [run for run in choice.all_in_use(store) if run.checks and FIELD in run.fields]
     if not made:
         return
-    pilot = [
-        unit
-        for each in queues.strata(store, to_target=True)
-        if each.role == "pilot"
-        for unit in each.queue.units.tolist()
-    ]
-    labels = gold.standing(store, FIELD)
-    shown = [unit for unit in pilot or head.units(store) if unit in labels]
+    labels = gold_of(store).labels(FIELD)
+    shown = [unit for unit in queues.pilot_units(store) or leakage.head(store) if unit in labels]
     for run in made:
         claims = []
         for unit, (key, text) in zip(shown, columns.keys_and_texts(store, shown), strict=True):

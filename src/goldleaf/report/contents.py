@@ -8,11 +8,11 @@ from goldleaf import learners
 from goldleaf.errors import AnalysisError, GoldleafError, StudyError
 from goldleaf.inference import Estimate, Question
 from goldleaf.reliability import Agreement, Audit, Comparison
-from goldleaf.study.analysis import agreement as agreeing
-from goldleaf.study.analysis import audit as auditing
-from goldleaf.study.analysis import estimate as estimating
-from goldleaf.study.analysis import rates as rating
-from goldleaf.study.runs import run as runs
+from goldleaf.study.analysis import rates, saved
+from goldleaf.study.analysis.agreement import agreement
+from goldleaf.study.analysis.audit import audit, compare
+from goldleaf.study.analysis.estimate import estimate
+from goldleaf.study.runs import choice
 from goldleaf.study.store import Store
 
 
@@ -43,38 +43,38 @@ def gather(store: Store, *, texts: bool) -> Contents:
     for name in (each for own, kind in book.fields.items() for each in kind.audited(own)):
         with found.trying():
             _score(store, name, found, texts)
-    for asked in rating.recorded(store):
+    for asked in rates.recorded(store):
         with found.trying():
-            found.rates.append(learners.rates(rating.counts(store, asked)))
+            found.rates.append(learners.rates(rates.counts(store, asked)))
     reported = [each for own, kind in book.fields.items() for each in kind.reported(own)]
     for name in reported:
         with found.trying():
-            found.estimates.append(estimating.estimate(store, Question(target=name, predicted={}), "all", None))
+            found.estimates.append(estimate(store, Question(target=name, predicted={}), "all", None))
         with suppress(StudyError, AnalysisError):  # most studies have one reader
-            found.agreements[name] = agreeing.agreement(store, name, "people")
-            if len((both := agreeing.agreement(store, name)).coders):
+            found.agreements[name] = agreement(store, name, "people")
+            if len((both := agreement(store, name)).coders):
                 found.stability.append(both)
     if not found.audits and not found.estimates:
         raise StudyError(next(iter(found.missing), "A free text has no audit and no estimate; export the table."))
-    for record in estimating.recorded(store):
+    for record in saved.recorded(store):
         if record.options == {} and record.target in reported:
             continue
         with found.trying():
-            found.estimates.append(estimating.again(store, record))
+            found.estimates.append(saved.again(store, record))
     return found
 
 
 def _score(store: Store, name: str, found: Contents, texts: bool) -> None:
-    made = runs.runs_of(store, name)
+    made = choice.in_use(store, name)
     for run in made:
         with found.trying():
-            audit = auditing.audit(store, name, run.name, texts=texts)
-            if run is runs.default(made):
-                found.audits[name, run.name] = audit
+            scores = audit(store, name, run.name, texts=texts)
+            if run is choice.main_run(store, made):
+                found.audits[name, run.name] = scores
             else:
-                found.other_audits.append(audit)
+                found.other_audits.append(scores)
         if run.settings.get("votes", 1) > 1:
             with found.trying():
-                found.stability.append(agreeing.agreement(store, name, "votes", run.name))
+                found.stability.append(agreement(store, name, "votes", run.name))
     if len(made) > 1:
-        found.comparisons.append(auditing.compare({"": store}, name, [], None))
+        found.comparisons.append(compare({"": store}, name, [], None))

@@ -7,15 +7,15 @@ from goldleaf.inference import Estimate
 from goldleaf.labeling.preview import SECONDS_A_FIELD, WORDS_A_MINUTE
 from goldleaf.results.text import Grid, dollars, duration
 from goldleaf.study.corpus import columns
-from goldleaf.study.gold import log as gold
+from goldleaf.study.gold import gold_of
 from goldleaf.study.runs import outputs
-from goldleaf.study.runs import run as runs
+from goldleaf.study.runs.run import versions
 from goldleaf.study.store import Store
 
 
 def spending(store: Store) -> Grid:
     grid = [["run", "model", "texts labelled", "not labelled", "tokens in", "tokens out", "cost"]]
-    for run in runs.runs(store):
+    for run in versions(store):
         done = outputs.status_counts(store, run)["ok"]
         tokens = [f"{count:,.0f}" if count else "" for count in run.tokens]
         cost = "unknown" if run.dollars is None else dollars(run.dollars)
@@ -24,7 +24,7 @@ def spending(store: Store) -> Grid:
 
 
 def reading(store: Store, estimates: list[Estimate]) -> list[str]:
-    read = sorted(gold.complete(store))
+    read = sorted(gold_of(store).labelled(store.codebook.fields))
     if not read:
         return []
     timed = [seconds for (seconds,) in store.db.execute("SELECT DISTINCT seconds FROM gold WHERE seconds > 0")]

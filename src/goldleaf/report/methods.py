@@ -9,8 +9,8 @@ from goldleaf.reliability.verdict import shown
 from goldleaf.report.contents import Contents
 from goldleaf.report.gold import gold_sentences
 from goldleaf.study.corpus import columns
-from goldleaf.study.runs import outputs
-from goldleaf.study.runs import run as runs
+from goldleaf.study.runs import choice, outputs
+from goldleaf.study.runs.run import Run
 from goldleaf.study.store import Store
 
 REFERENCES = {
@@ -41,8 +41,9 @@ _STATISTICS = {"kappa": "Cohen's kappa", "weighted_kappa": "quadratically weight
 
 def paragraph(store: Store, found: Contents) -> tuple[str, list[str]]:
     """The text, and the references that it cites."""
-    made = runs.runs(store)
+    made = choice.all_in_use(store)
     sentences = [sentence for run in made for sentence in _labelling(store, run)]
+    sentences += _renaming(store) + _filtering(store)
     sentences += gold_sentences(store, found)
     for (name, run), audit in found.audits.items():
         row = next(row for row in audit.rows if row["term"] == audit.headline)
@@ -70,7 +71,7 @@ def paragraph(store: Store, found: Contents) -> tuple[str, list[str]]:
     return text, [reference for key, reference in REFERENCES.items() if key in text]
 
 
-def _labelling(store: Store, run: runs.Run) -> list[str]:
+def _labelling(store: Store, run: Run) -> list[str]:
     counts, settings = outputs.status_counts(store, run), run.settings
     votes, detector = settings.get("votes", 1), settings.get("detector")
     used = (
@@ -87,12 +88,12 @@ def _labelling(store: Store, run: runs.Run) -> list[str]:
         used.append(
             f"{how} on {teacher}, each text labelled by the one of {settings['folds']} models that left out its fold"
         )
-    elif shots := len(_examples(store, run)[: settings.get("shots")]):
+    elif shots := len(run.codebook.examples[: settings.get("shots")]):
         used.append(f"{counted(shots, 'example')} in the prompt")
     if detector:
         fitted = "fitted to gold and cross-fitted" if settings["fit"] else f"{settings.get('threshold', 0.5):g}"
         used += [f"detector {detector}", f"threshold {fitted}"]
-    served = [f"served as {listing(run.versions, 3)}"] if run.versions else []
+    served = [f"served as {listing(run.served_as, 3)}"] if run.served_as else []
     details = "; ".join(filter(None, [f"run {run.name}", *served, ", ".join(used)]))
     failed = [f"{count:,} {_FAILURES.get(status, status)}" for status, count in counts.items() if status != "ok"]
     fate = (
@@ -109,16 +110,24 @@ def _labelling(store: Store, run: runs.Run) -> list[str]:
     ]
 
 
-def _examples(store: Store, run: runs.Run) -> list[dict[str, object]]:
-    meaning = store.value(
-        "SELECT meaning FROM codebooks JOIN runs ON codebook = codebooks.id WHERE runs.id = ?", run.id
-    )
-    return list(json.loads(meaning).get("examples", []))
+def _renaming(store: Store) -> list[str]:
+    changes = [
+        f'the label "{rename.old}" of {rename.field} was recoded as "{rename.new}"'
+        if rename.field
+        else f"the field {rename.old} was renamed {rename.new}"
+        for rename in store.renames()
+    ]
+    return [f"In the course of the study {', and '.join(changes)}."] if changes else []
 
 
-def prompt(store: Store, run: runs.Run, *, texts: bool) -> str:
+def _filtering(store: Store) -> list[str]:
+    follow_ups = {name: field.when for name, field in store.codebook.fields.items() if field.when}
+    return [f"The question on {name} applied only where {when}." for name, when in follow_ups.items()]
+
+
+def prompt(store: Store, run: Run, *, texts: bool) -> str:
     """The run's prompt; without `texts`, with its examples' texts taken out."""
-    examples = [] if texts else [str(each["text"]).strip() for each in _examples(store, run)]
+    examples = [] if texts else [example.text.strip() for example in run.codebook.examples]
     if examples and any(field.widget in ("text", "spans", "correction") for field in store.codebook.fields.values()):
         return "[The prompt is left out, because its examples' answers quote their texts.]"
     written = run.prompt

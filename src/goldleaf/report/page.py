@@ -11,12 +11,10 @@ import matplotlib
 from markupsafe import Markup
 from matplotlib.figure import Figure
 
-from goldleaf.report import claims, contents, effort, methods
+from goldleaf.report import claims, contents, effort, gold, methods
 from goldleaf.results import Result
 from goldleaf.results.text import as_html
-from goldleaf.study import status
-from goldleaf.study.runs import outputs
-from goldleaf.study.runs import run as runs
+from goldleaf.study.runs import choice, listing, outputs
 from goldleaf.study.store import Store, now
 
 MOST_NOTES = 200
@@ -48,10 +46,11 @@ def render(store: Store, *, texts: bool = True) -> str:
         paragraph=paragraph,
         references=references,
         prompts=[
-            (run, status.describe_run(run, outputs.status_counts(store, run)), methods.prompt(store, run, texts=texts))
-            for run in runs.runs(store)
+            (run, listing.describe(run, outputs.status_counts(store, run)), methods.prompt(store, run, texts=texts))
+            for run in choice.all_in_use(store)
         ],
         notes=store.db.execute(notes).fetchall() if texts else [],
+        definitions=gold.definitions_read_under(store),
         most_notes=MOST_NOTES,
     )
 

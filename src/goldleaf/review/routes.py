@@ -11,9 +11,8 @@ from aiohttp import web
 from pydantic import BaseModel, Field, JsonValue, ValidationError
 
 from goldleaf.errors import AnalysisError, GoldleafError, StudyError
-from goldleaf.study.gold import adjudication as settling
-from goldleaf.study.gold import log as gold
-from goldleaf.study.gold.assignments import Answer, Desk
+from goldleaf.study.gold import adjudication, reviewer_named
+from goldleaf.study.gold.assignments import Desk, Submission
 from goldleaf.study.store import open_store
 
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
@@ -49,7 +48,7 @@ def routes(desk: Desk, token: str) -> list[web.RouteDef]:
         try:
             asked = Request.model_validate_json(await request.read())
             desk.refresh()
-            return web.json_response(action(desk, gold.reviewer_named(desk.store, asked.reviewer), asked))
+            return web.json_response(action(desk, reviewer_named(desk.store, asked.reviewer), asked))
         except ValidationError:
             return web.json_response({"error": "The request cannot be read, so nothing was saved."}, status=400)
         except GoldleafError as error:
@@ -73,9 +72,9 @@ def _state(desk: Desk, reviewer: str, asked: Request, row: dict[str, Any] | None
     state: dict[str, Any] = {"reviewer": reviewer, "version": desk.version}
     if asked.settling:
         desk.hold(reviewer, None)
-        open_ones = list(settling.disagreements(desk.store).items())
-        row = row or (desk.row(*open_ones[asked.passed % len(open_ones)]) if open_ones else None)
-        row = row and row | {"opinions": settling.opinions(desk.store, row["unit"], row["fields"])}
+        open_ones = list(adjudication.disagreements(desk.gold).items())
+        row = row or (desk.row(*open_ones[asked.passed % len(open_ones)], None) if open_ones else None)
+        row = row and row | {"opinions": adjudication.opinions(desk.gold, row["unit"], row["fields"])}
         state["disagreements"] = len(open_ones)
     else:
         row = row or desk.next_row(reviewer)
@@ -102,7 +101,9 @@ def _answer(desk: Desk, reviewer: str, asked: Request) -> dict[str, Any]:
     if asked.unit is None:
         raise StudyError("The answer names no row; reload the page.")
     desk.record(
-        reviewer, Answer(asked.unit, asked.values, asked.codebook, asked.note, asked.seconds), settles=asked.settling
+        reviewer,
+        Submission(asked.unit, asked.values, asked.codebook, asked.note, asked.seconds),
+        settles=asked.settling,
     )
     return _state(desk, reviewer, asked)
 
@@ -118,13 +119,13 @@ def _hold(desk: Desk, reviewer: str, asked: Request) -> dict[str, Any]:
 
 def _agreement(folder: Path) -> list[list[str]]:
     """A verdict for each variable that two people have labelled."""
-    from goldleaf.study.analysis import agreement as agreeing
+    from goldleaf.study.analysis.agreement import agreement
 
     found = []
     with open_store(folder) as store:
         for name in store.codebook.variables:
             try:
-                result = agreeing.agreement(store, name, "people")
+                result = agreement(store, name, "people")
             except (StudyError, AnalysisError):
                 continue
             found.append([result.title, result.verdict])

@@ -27,6 +27,7 @@ class Review:
     def __init__(self, folder: Path, host: str = LOOPBACK, port: int = 0) -> None:
         with ExitStack() as stack:
             store = stack.enter_context(open_store(folder))
+            store.require_writable()
             store.db.execute("PRAGMA synchronous = FULL")  # an answer outlasts a power cut too
             desk, listener = Desk(store), stack.enter_context(_listen(host, port))
             address, port = listener.getsockname()[:2]

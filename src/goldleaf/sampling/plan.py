@@ -7,7 +7,7 @@ import numpy as np
 
 from goldleaf.arrays import BoolArray, FloatArray, IntArray
 from goldleaf.sampling.queue import draw_queue
-from goldleaf.sampling.strata import Role, Stratum
+from goldleaf.sampling.strata import NO_ROUND, Role, Stratum
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,10 @@ class Plan:
 
 def in_full(name: str, role: Role, units: IntArray, seed: Sequence[int]) -> list[Stratum]:
     """A queue, unless there are no rows, that is to be read to its end."""
-    return [Stratum(name, draw_queue(units, np.ones(len(units)), seed), len(units), role)] if len(units) else []
+    if not len(units):
+        return []
+    queue = draw_queue(units, np.ones(len(units)), seed)
+    return [Stratum(name, queue, len(units), role, round=1 if role == "flagged" else NO_ROUND)]
 
 
 def draw_strata(plan: Plan, units: IntArray, seed: int, earlier: int, batch: str = "") -> list[Stratum]:

@@ -1,20 +1,26 @@
-"""A design is a queue for each stratum. This says which gold counts, with what probability, and what to read next."""
+"""A design is a series of rounds, each with a queue for every stratum. This says what is to be read, and in what order.
 
-from collections.abc import Collection, Sequence
+Each round is drawn from the whole corpus, independently of the others. A row that comes up twice is read once.
+"""
+
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
-from goldleaf.arrays import BoolArray, FloatArray, IntArray
-from goldleaf.sampling.queue import Queue, allocate, inclusion_probabilities, reviewed_prefix
+from goldleaf.arrays import IntArray
+from goldleaf.sampling.queue import Queue, allocate
 
 Role: TypeAlias = Literal["random", "flagged", "certain", "pilot"]
 """All but the first are to be read in full. They too are in random order, so a reviewer may stop within them."""
 
 PILOT = "pilot"
+NO_ROUND = 0
 FEWEST = 2
 """Rows or clusters to read from each queue, however small: a variance needs two."""
+_TURNS = 2**33
+"""Part of a seed, which keeps these draws apart from the queues' own."""
 
 
 @dataclass(frozen=True)
@@ -28,91 +34,104 @@ class Stratum:
     design: dict[str, Any] = field(default_factory=dict)
     """How it was drawn."""
     id: int | None = None
+    round: int = 1
+    """`NO_ROUND` for the pilot and for rows that were chosen: they are in no other queue."""
+
+    @property
+    def asked(self) -> IntArray:
+        return self.queue.units[: self.target]
 
 
-@dataclass(frozen=True)
-class Sample:
-    """Which gold counts, for one field or for several together."""
-
-    counts: BoolArray
-    prob: FloatArray
-    """0 for a row in no queue, or in one that nobody has begun."""
-    stratum: list[str | None]
-    pilot: BoolArray
-    gap: int | None
-    """The first unread unit that holds back a label behind it."""
-    waiting: int
-    """How many labelled units do not count yet."""
+def rounds_of(drawn: Sequence[Stratum]) -> dict[int, list[Stratum]]:
+    """The queues of each round, in order."""
+    numbers = sorted({stratum.round for stratum in drawn})
+    return {number: [stratum for stratum in drawn if stratum.round == number] for number in numbers}
 
 
-def with_targets(drawn: Sequence[Stratum], total: int) -> list[Stratum]:
-    """Share `total` rows among the queues. Rows already asked for stay in the sample, unless the total is lowered."""
-    growing, several = total >= sum(each.target for each in drawn), len(drawn) > 1
-    floors = [
-        max(each.target * growing, int(np.searchsorted(each.queue.positions, FEWEST)) * several)
-        if each.role == "random"
-        else len(each.queue)
-        for each in drawn
-    ]
-    targets = allocate(total, [len(each.queue) for each in drawn], floors, [each.share for each in drawn])
-    return [replace(each, target=each.queue.whole(target)) for each, target in zip(drawn, targets, strict=True)]
+def asked_of(drawn: Iterable[Stratum]) -> IntArray:
+    """The units that are to be read, sorted."""
+    return np.unique(np.concatenate([np.zeros(0, dtype=np.intp), *(stratum.asked for stratum in drawn)]))
 
 
-def counted_sample(
-    drawn: Sequence[Stratum], size: int, labelled: Collection[int], aside: Collection[int] = ()
-) -> Sample:
-    """Only the unbroken head of each queue counts: a reviewer who skips the hard rows would bias the rest.
+def with_targets(drawn: Sequence[Stratum], total: int, open_round: int = 1) -> list[Stratum]:
+    """Make up `total` rows in all from the open round. Rows already asked for stay, unless the total is lowered."""
+    moving = [at for at, stratum in enumerate(drawn) if stratum.round in (NO_ROUND, open_round)]
+    elsewhere = asked_of(stratum for at, stratum in enumerate(drawn) if at not in moving)
+    growing = total >= len(asked_of(drawn))
+    new_rows = [np.flatnonzero(~np.isin(drawn[at].queue.units, elsewhere)) for at in moving]
+    floors = []
+    for at, places in zip(moving, new_rows, strict=True):
+        stratum = drawn[at]
+        kept = int(np.searchsorted(places, stratum.target)) if growing else 0
+        fewest = int(np.searchsorted(stratum.queue.positions, FEWEST)) if len(moving) > 1 and not len(elsewhere) else 0
+        floors.append(max(kept, fewest) if stratum.role == "random" else len(places))
+    counts = allocate(total - len(elsewhere), list(map(len, new_rows)), floors, [drawn[at].share for at in moving])
+    found = list(drawn)
+    for at, places, count in zip(moving, new_rows, counts, strict=True):
+        found[at] = replace(drawn[at], target=drawn[at].queue.whole(int(places[count - 1]) + 1 if count else 0))
+    return found
 
-    The units set `aside`, which stand at the heads of queues, join the pilot.
-    """
-    read, pilot, counts = np.zeros((3, size), dtype=bool)
-    read[list(labelled)], pilot[list(aside)] = True, True
-    prob, names, gaps = np.zeros(size), np.full(size, None), []
-    for each in drawn:
-        units, reviewed = each.queue.units, reviewed_prefix(each.queue, read)
-        head = reviewed_prefix(each.queue, pilot) if each.role in ("random", "flagged") else 0
-        counts[units[:reviewed]] = True
-        prob[units] = inclusion_probabilities(each.queue, reviewed, head)
-        names[units], names[units[:head]] = each.name, PILOT
-        pilot[units] |= each.role == "pilot"
-        unread = reviewed + int(read[units[reviewed:]].argmin()) if reviewed < len(units) else reviewed
-        if read[units[reviewed:]].any():
-            gaps.append(int(units[unread]))
-    return Sample(counts, prob, names.tolist(), pilot, gaps[0] if gaps else None, int((read & ~counts).sum()))
+
+def closed(drawn: Sequence[Stratum], number: int, read: Collection[int]) -> list[Stratum]:
+    """The design with one round's targets cut back to the last row that was read for it."""
+    own = np.setdiff1d(list(read), asked_of(stratum for stratum in drawn if stratum.round != number))
+
+    def cut(stratum: Stratum) -> Stratum:
+        places = np.flatnonzero(np.isin(stratum.asked, own))
+        return replace(stratum, target=stratum.queue.whole(int(places[-1]) + 1 if len(places) else 0))
+
+    return [cut(stratum) if stratum.round == number else stratum for stratum in drawn]
 
 
 def review_order(drawn: Sequence[Stratum]) -> IntArray:
-    """The pilot, and then the units up to each queue's target, mixed so that the queues advance together."""
-    units, progress = [], []
-    for at, each in enumerate(drawn):
-        steps = each.queue.positions[: each.target]
-        # Each queue has its own phase, so that the order does not show where a row comes from.
-        done = (steps + at * 0.618 % 1) / (steps[-1] + 1 if len(steps) else 1)
-        units.append(each.queue.units[: each.target])
-        progress.append(
-            done - 2 if each.role == "pilot" else np.where(steps < FEWEST, (steps + at * 0.618 % 1) / 4 - 1, done)
-        )
-    return np.concatenate(units)[np.argsort(np.concatenate(progress), kind="stable")]
+    """The pilot, and then each round's units up to the targets."""
+    pilot = [stratum.asked for stratum in drawn if stratum.role == "pilot"]
+    rounds = rounds_of([stratum for stratum in drawn if stratum.role != "pilot"])
+    units = np.concatenate([np.zeros(0, dtype=np.intp), *pilot, *map(_shuffled_together, rounds.values())])
+    return units[np.sort(np.unique(units, return_index=True)[1])]
+
+
+def _shuffled_together(queues: Sequence[Stratum]) -> IntArray:
+    """Each queue keeps its order, and they take turns at random, so a row's place says nothing of its stratum.
+
+    The first `FEWEST` of every queue come before the rest, so that a reviewer may stop early.
+    """
+    times = []
+    for at, stratum in enumerate(queues):
+        steps = stratum.queue.positions[: stratum.target]
+        rng = np.random.default_rng([stratum.design.get("seed", 0), stratum.round, at, _TURNS])
+        first, later = rng.random(FEWEST) - 1, rng.random(max(steps.max(initial=0) + 1 - FEWEST, 0))
+        times.append(np.concatenate([np.sort(first), np.sort(later)])[steps])
+    return np.concatenate([stratum.asked for stratum in queues])[np.argsort(np.concatenate(times), kind="stable")]
 
 
 def projected_margin(drawn: Sequence[Stratum]) -> float | None:
     """Half the width of the widest interval that a share from gold alone would have at the target.
 
-    It needs only the queues' heads, and takes the rows of a cluster to be all alike.
+    It needs only the queues' heads, takes the rows of a cluster to be all alike, and adds up the rounds' precisions.
     """
-    variance, total = 0.0, sum(each.design["rows"] for each in drawn)
-    for each in drawn:
-        queue = each.queue
-        mass = np.bincount(queue.positions[: each.target], 1 / queue.weights[: each.target])
-        variance += (each.design["rows"] / total) ** 2 * (mass @ mass / mass.sum() ** 2 if len(mass) else np.inf)
-    sampled = any(each.role == "random" for each in drawn) and np.isfinite(variance)
-    return 0.98 * float(variance) ** 0.5 if sampled else None
+    rounds = rounds_of(drawn)
+    fixed = rounds.pop(NO_ROUND, [])
+    precision = sum(1 / _variance_of_a_share([*fixed, *queues]) for queues in rounds.values())
+    return 0.98 / precision**0.5 if precision else None
+
+
+def _variance_of_a_share(queues: Sequence[Stratum]) -> float:
+    """In units of p(1 − p)."""
+    variance, total = 0.0, sum(stratum.design["rows"] for stratum in queues)
+    for stratum in queues:
+        queue = stratum.queue
+        mass = np.bincount(queue.positions[: stratum.target], 1 / queue.weights[: stratum.target])
+        variance += (stratum.design["rows"] / total) ** 2 * (mass @ mass / mass.sum() ** 2 if len(mass) else np.inf)
+    return float(variance)
 
 
 def read_twice(drawn: Sequence[Stratum]) -> set[int]:
     """The sampled units that two people are to read: the asked share of each queue, spread evenly along it."""
     found: set[int] = set()
-    for each in drawn:
-        due = np.ceil(np.arange(each.target + 1) * each.design.get("double", 0) - 1e-9)
-        found.update(each.queue.units[: each.target][np.diff(due) > 0].tolist())
+    for stratum in drawn:
+        earlier = asked_of(other for other in drawn if other.round < stratum.round)
+        units = stratum.asked[~np.isin(stratum.asked, earlier)]
+        due = np.ceil(np.arange(len(units) + 1) * stratum.design.get("double", 0) - 1e-9)
+        found.update(units[np.diff(due) > 0].tolist())
     return found

@@ -14,8 +14,9 @@ from goldleaf.faithfulness.asking import Asker
 from goldleaf.results import Result
 from goldleaf.results.text import dollars, duration
 from goldleaf.study.analysis.view import View
-from goldleaf.study.gold import assignments as desk
-from goldleaf.study.gold import log as gold
+from goldleaf.study.gold import gold_of
+from goldleaf.study.gold.assignments import SEED
+from goldleaf.study.gold.independence import independent_answers
 from goldleaf.study.store import Store
 from goldleaf.tables import UNDECIDED, fold
 
@@ -28,7 +29,7 @@ fields:
     question: Is the summary well written, and does the document support all of it?
 """
 EDIT_CODEBOOK = f"""instructions: The summary was faithful before this edit. Go by the document alone.
-context: [doc, {desk.SEED}]
+context: [doc, {SEED}]
 fields:
   {JUDGEMENT}:
     question: Is the edited summary still consistent with the document?
@@ -39,13 +40,15 @@ fields:
 """
 
 
+def _said(store: Store, field: str) -> dict[int, list[object]]:
+    """For each row that was read: its settlement, or else every reviewer's answer."""
+    deciding = {unit: readings.deciding() for unit, readings in gold_of(store).of_field(field)}
+    return {unit: [answer.value for answer in answers] for unit, answers in deciding.items() if answers}
+
+
 def verified(seeds: Store) -> pd.DataFrame:
     """The seeds that every reviewer who read them passed, or that were settled as good."""
-    good = [
-        unit
-        for unit, own in gold.entries(seeds, FIELD).items()
-        if all(each.value is True for each in (own[:1] if own[0].settles else own))
-    ]
+    good = [unit for unit, values in _said(seeds, FIELD).items() if all(value is True for value in values)]
     if not good:
         raise StudyError(f"No seed summary has been verified yet; run `{seeds.command('review')}`.")
     return View(seeds).frame().iloc[sorted(good)]
@@ -60,9 +63,7 @@ def edited(seeds: Store, count: int, asker: Asker) -> tuple[pd.DataFrame, list[s
             failed += outcome.status != "ok"
             if outcome.status == "ok" and fold(text := outcome.answers["edited"].value) != fold(summary):
                 key = f"{seed}_{hashlib.sha256(fold(text).encode()).hexdigest()[:8]}"
-                rows.setdefault(
-                    key, {"id": key, "summary": text, "doc": document, desk.SEED: summary, "seed": str(seed)}
-                )
+                rows.setdefault(key, {"id": key, "summary": text, "doc": document, SEED: summary, "seed": str(seed)})
     if not rows:
         raise StudyError("The model made no edit that differs from its seed; use a stronger one.")
     (job,) = asker.jobs.values()
@@ -76,20 +77,20 @@ def edited(seeds: Store, count: int, asker: Asker) -> tuple[pd.DataFrame, list[s
 
 def benchmark(seeds: Store, store: Store, held_out: float) -> tuple[pd.DataFrame, Result]:
     """SummEdits' rows, and how well the reviewers agreed. A row that anyone found borderline is dropped."""
-    table, given = View(store).frame(), gold.entries(store, JUDGEMENT)
+    table, given = View(store).frame(), _said(store, JUDGEMENT)
     good = set(verified(seeds)["id"].astype(str))
     given = {unit: own for unit, own in given.items() if table["seed"][unit] in good}
-    said = {unit: {str(each.value) for each in (own[:1] if own[0].settles else own)} for unit, own in given.items()}
+    said = {unit: set(map(str, own)) for unit, own in given.items()}
     clear = {unit: each == {"consistent"} for unit, each in said.items() if each in ({"consistent"}, {"inconsistent"})}
     if not clear:
         raise StudyError(f"No edit has been marked consistent or inconsistent yet; run `{store.command('review')}`.")
     rows = table.iloc[sorted(clear)].assign(label=[int(clear[unit]) for unit in sorted(clear)])
     rows["edit_types"] = [
         [] if label else edits.edit_types(seed, summary)
-        for seed, summary, label in rows[[desk.SEED, "summary", "label"]].to_numpy()
+        for seed, summary, label in rows[[SEED, "summary", "label"]].to_numpy()
     ]
     originals = verified(seeds)
-    originals = originals.assign(id=originals["id"].astype(str) + "_og", label=1, **{desk.SEED: originals["summary"]})
+    originals = originals.assign(id=originals["id"].astype(str) + "_og", label=1, **{SEED: originals["summary"]})
     originals["edit_types"] = pd.Series([[] for _ in originals.index], index=originals.index)
     rows = pd.concat([originals, rows], ignore_index=True)
     documents = sorted(set(rows["doc"]), key=lambda text: hashlib.sha256(text.encode()).digest())
@@ -105,15 +106,16 @@ def benchmark(seeds: Store, store: Store, held_out: float) -> tuple[pd.DataFrame
     ]
     title = f"{counted(len(rows), 'sample')} from {counted(len(documents), 'document')}"
     title += f", {rows['label'].mean():.0%} consistent"
-    result = _agreement(gold.by_reviewer(store, JUDGEMENT), title)
-    wanted = ["id", "doc", "summary", "label", desk.SEED, "edit_types", "split"]
+    result = _agreement(independent_answers(gold_of(store), JUDGEMENT)[0], title)
+    wanted = ["id", "doc", "summary", "label", SEED, "edit_types", "split"]
     return rows[wanted], replace(result, notes=[*notes, *result.notes])
 
 
 def _agreement(labels: Mapping[int, Mapping[str, object]], title: str) -> Result:
-    """Cohen's kappa between each row's first and second reader, with the borderline rows and without."""
+    """Cohen's kappa between two readers of each row, with the borderline rows and without."""
     pairs = pd.DataFrame(
-        [list(own.values())[:2] for own in labels.values() if len(own) > 1], columns=["first", "second"]
+        [[own[name] for name in sorted(own, key=fold)[:2]] for own in labels.values() if len(own) > 1],
+        columns=["first", "second"],
     )
     pairs, rows = pairs.replace(UNDECIDED, "borderline"), []
     try:

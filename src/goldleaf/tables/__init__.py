@@ -5,6 +5,7 @@ from goldleaf.tables.columns import column, column_choices, find_column, free_na
 from goldleaf.tables.labels import (
     MAX_LABELS,
     NO_VALUE,
+    NOT_APPLICABLE,
     UNDECIDED,
     Labels,
     as_text,
@@ -33,6 +34,7 @@ from goldleaf.tables.write import replacing, write_table
 
 __all__ = [
     "MAX_LABELS",
+    "NOT_APPLICABLE",
     "NO_VALUE",
     "UNDECIDED",
     "Labels",

@@ -15,6 +15,9 @@ from goldleaf.errors import TableError, counted, listing, nearest
 UNDECIDED = "cannot decide"
 """The gold label of a row that a person read and could not label."""
 
+NOT_APPLICABLE = "not applicable"
+"""The value of a follow-up question on a row where its filter skips it."""
+
 NO_VALUE = frozenset({"na", "nan", "n/a", "#n/a", "<na>", "."})
 """What R, pandas, Stata and spreadsheets write for a missing value, folded. Each can also be a label."""
 

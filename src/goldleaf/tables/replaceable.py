@@ -42,6 +42,6 @@ def check_replaceable(path: Path) -> None:
         if not path.is_file() or path.stat().st_size == 0 or is_remembered("replaceable", path):
             return
     raise TableError(
-        f"{path} holds work that this export would destroy; import it if it has labels, choose another name, "
-        "or pass --force."
+        f"{path} holds work that this export would destroy, such as labels that were not imported, or comments; "
+        "choose another name, or pass --force."
     )

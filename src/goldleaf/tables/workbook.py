@@ -1,7 +1,9 @@
 """A frame as an xlsx workbook, in which every text is a string cell."""
 
 import io
+import re
 import traceback
+import zipfile
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,11 +12,13 @@ from typing import Any
 import pandas as pd
 
 from goldleaf.errors import TableError
+from goldleaf.tables.labels import fold
 
 GUIDE = "codebook"
 """The sheet that explains a form, and holds no data."""
 
 _ROWS, _CELL = 1_048_576, 32_767
+_ANSWER_COLOUR = "fdf6e3"
 
 
 @dataclass(frozen=True)
@@ -48,7 +52,8 @@ def _fill(workbook: Any, frame: pd.DataFrame, rows: Iterable[Sequence[object]], 
         for at, (name, cells) in enumerate(frame.items()):
             longest = max(len(str(cell)) for cell in [name, *cells.head(200)])
             # As text, an answer such as 1-2 does not become a date.
-            answer = {"num_format": "@", "bg_color": "#fdf6e3", "border": 4} if form and name in form.hints else {}
+            to_fill = {"num_format": "@", "bg_color": f"#{_ANSWER_COLOUR}", "border": 4}
+            answer = to_fill if form and name in form.hints else {}
             sheet.set_column(at, at, min(max(longest + 4, 20 if answer else 12), 90), book.add_format(wrapped | answer))
             sheet.write_string(0, at, str(name), book.add_format({"bold": True}))
         for row, values in enumerate(rows, 1):
@@ -90,3 +95,24 @@ def _add_form(book: Any, sheet: Any, names: list[str], rows: int, form: Form) ->
             rule = {"validate": "list", "source": f"={GUIDE}!$E${start}:$E${start + len(labels) - 1}"}
             start += len(labels)
         sheet.data_validation(1, names.index(name), rows, names.index(name), rule)
+
+
+def has_additions(path: Path, form: Form) -> bool:
+    """Whether someone has added to a form's workbook outside its cells: comments, colours, pictures or other sheets."""
+    if not zipfile.is_zipfile(path):
+        return False
+    from python_calamine import CalamineWorkbook
+
+    with zipfile.ZipFile(path) as packed:
+        parts = packed.namelist()
+        styles = packed.read("xl/styles.xml").decode(errors="replace") if "xl/styles.xml" in parts else ""
+    fills = re.findall(r'patternType="solid"[^>]*>\s*<fgColor([^>]*)', styles)
+    if any(re.search("comments|drawings/|media/", part, re.I) for part in parts):
+        return True
+    if any(_ANSWER_COLOUR not in fill.lower() for fill in fills):
+        return True
+    with CalamineWorkbook.from_path(path) as book:
+        sheets = {name: book.get_sheet_by_name(name).to_python() for name in book.sheet_names}
+    written = {fold(cell) for row in sheets.pop(GUIDE, []) for cell in row}
+    own = {fold(text) for lines in (form.guide, form.choices.values()) for line in lines for text in line}
+    return sum(map(bool, sheets.values())) > 1 or not written <= own | {""}

@@ -9,7 +9,7 @@ from goldleaf.labeling import Item, prompts
 
 
 def chat_line(codebook: Codebook, item: Item, values: Mapping[str, Any]) -> str:
-    reply = {name: field.answer(values[name]) for name, field in codebook.fields.items()}
+    reply = codebook.reply(values)
     turns = {
         "system": prompts.system_message(codebook),
         "user": prompts.user_message(codebook, item),

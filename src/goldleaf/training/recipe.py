@@ -57,7 +57,11 @@ def trainable(codebook: Codebook, wanted: Sequence[str]) -> Codebook:
     if None in names or not names:
         have = f"choose from {listing(able)}" if able else "this codebook has none, but --export takes any field"
         raise ModelError(f"A local model learns a category, boolean, scale, nested or tags field; {have}.")
-    return replace(codebook, fields={name: codebook.fields[name] for name in able if name in names}, examples=())
+    fields = {name: codebook.fields[name] for name in able if name in names}
+    for name, field in fields.items():
+        if not fields.keys() >= set(codebook.with_filters([name])):  # the model cannot tell where it applies
+            fields[name] = field.model_copy(update={"when": ""})
+    return replace(codebook, fields=fields, examples=())
 
 
 def chosen_rows(labels: Mapping[str, Mapping[int, Any]], seed: int) -> list[int]:
@@ -86,7 +90,10 @@ class Examples:
         columns = []
         for name, field in codebook.fields.items():
             probes, values = field.probes(name), [labels[name].get(row) for row in rows]
-            said = [None if value in (None, UNDECIDED) else field.probe_answers(value) for value in values]
+            said = [
+                None if value in (None, UNDECIDED) or field.is_skipped(value) else field.probe_answers(value)
+                for value in values
+            ]
             if (count := len(said) - said.count(None)) < FEWEST_ROWS:
                 raise ModelError(f'"{name}" has {counted(count, "label")}, and training needs {FEWEST_ROWS} or more.')
             columns += [[probe.options.index(x[at]) if x else -1 for x in said] for at, probe in enumerate(probes)]

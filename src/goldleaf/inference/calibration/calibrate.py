@@ -46,7 +46,8 @@ def _chances(problem: Problem, variable: Variable, levels: FloatArray, blocks: S
         for values in variable.stand_ins.values():
             said = np.clip(values, 0, 1) if variable.binary else test(values, level)
             lead += np.where(np.isnan(values), 0, 2.0 * said - 1) / len(variable.stand_ins)
-        return _predict(problem, test(variable.gold, level).astype(float), lead, blocks, logistic=True)
+        y = problem.mean_gold(variable, lambda values: test(values, level))
+        return _predict(problem, y, lead, blocks, logistic=True)
 
     if variable.labels is None or len(levels) == 2:
         reached = [np.ones(problem.size), *map(chance, levels[1:]), np.zeros(problem.size)]
@@ -57,9 +58,10 @@ def _chances(problem: Problem, variable: Variable, levels: FloatArray, blocks: S
 
 def _number(problem: Problem, variable: Variable, blocks: Sequence[FloatArray]) -> FloatArray:
     scores = [np.nan_to_num((v - np.nanmean(v)) / (np.nanstd(v) or 1)) for v in variable.stand_ins.values()]
-    known = variable.gold[problem.decided]
+    gold = problem.mean_gold(variable, np.asarray)
+    known = gold[problem.decided]
     centre, spread = known.mean(), known.std() or 1
-    fitted = _predict(problem, (variable.gold - centre) / spread, np.mean(scores, axis=0), blocks, logistic=False)
+    fitted = _predict(problem, (gold - centre) / spread, np.mean(scores, axis=0), blocks, logistic=False)
     return np.asarray(centre + spread * fitted)
 
 

@@ -3,7 +3,7 @@
 import ast
 import keyword
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import reduce
 from types import CodeType
@@ -21,6 +21,7 @@ FUNCTIONS: dict[str, Any] = {
     name: getattr(np, name) for name in ("log", "log1p", "log2", "log10", "exp", "sqrt", "abs")
 }
 FUNCTIONS |= {"np": np, "I": lambda value: value}
+_BUILT_INS = {"int": int, "float": float, "str": str}
 _NOT_COLUMNS = {"np", "contr", "Treatment", "Sum", "int", "float", "str"}
 
 
@@ -37,6 +38,8 @@ class Expression:
     identifiers: dict[str, str] = field(default_factory=dict)
     special: bool = False
     """Whether it calls a function that only a formula knows, such as C() or a spline."""
+    untested: frozenset[str] = frozenset()
+    """The columns whose own values it uses, and not only within a comparison, `and` or `or`."""
 
     def handles_missing(self, name: str) -> bool:
         written = (re.escape(key) for key, column in self.columns.items() if column == name)
@@ -50,7 +53,7 @@ class Expression:
             with np.errstate(all="ignore"):
                 value = eval(
                     self.code,
-                    {"__builtins__": {"int": int, "float": float, "str": str, "_as_number": _as_number}, **FUNCTIONS},
+                    {"__builtins__": {**_BUILT_INS, "_as_number": _as_number, "_as_truth": _as_truth}, **FUNCTIONS},
                     names,
                 )
             return pd.Series(value, index=next(iter(names.values())).index)
@@ -91,7 +94,7 @@ def refuse_misspelt(parts: Sequence[str], names: Sequence[str]) -> None:
 
 def parse_expression(text: str, names: Sequence[str]) -> Expression:
     if (column := find_column(names, text.strip("` "))) is not None:
-        return Expression(column, {text.strip("` "): column}, bare=column)
+        return Expression(column, {text.strip("` "): column}, bare=column, untested=frozenset([column]))
     text = quote_names(text, names)
     ticked = dict(enumerate(part[1:-1] for part in QUOTED.findall(text) if part[0] == "`"))
     source = text
@@ -120,11 +123,24 @@ def parse_expression(text: str, names: Sequence[str]) -> Expression:
     if not identifiers:
         raise AnalysisError(f"`{text}` names no column; use one of the table's.")
     columns = {written[key]: column for key, column in identifiers.items()}
+    untested = frozenset(identifiers[name] for name in _untested(tree) if name in identifiers)
     if isinstance(tree.body, ast.Name):
-        return Expression(identifiers[tree.body.id], columns, bare=identifiers[tree.body.id])
+        return Expression(identifiers[tree.body.id], columns, bare=identifiers[tree.body.id], untested=untested)
     compared = _compared(nodes, identifiers)
     code = compile(ast.fix_missing_locations(_Elementwise().visit(tree)), "<expression>", "eval")
-    return Expression(text, columns, None, compared, code, identifiers, bool(functions - {*FUNCTIONS, "int", "float"}))
+    special = bool(functions - {*FUNCTIONS, "int", "float"})
+    return Expression(text, columns, None, compared, code, identifiers, special, untested)
+
+
+def _untested(tree: ast.AST) -> Iterator[str]:
+    open_nodes = [tree]
+    while open_nodes:
+        node = open_nodes.pop()
+        is_test = isinstance(node, ast.Attribute) and node.attr in ("isin", "eq")
+        if isinstance(node, ast.Name):
+            yield node.id
+        elif not (is_test or isinstance(node, ast.Compare | ast.BoolOp)):
+            open_nodes += ast.iter_child_nodes(node)
 
 
 def _compared(nodes: list[ast.AST], identifiers: dict[str, str]) -> dict[str, list[object]]:
@@ -150,7 +166,7 @@ class _Elementwise(ast.NodeTransformer):
     """Let `and`, `or`, `not`, `in` and `1 < x < 5` work on columns."""
 
     def visit_BoolOp(self, node: ast.BoolOp) -> ast.expr:
-        return _joined([self.visit(value) for value in node.values], isinstance(node.op, ast.And))
+        return _joined([_truth(self.visit(value)) for value in node.values], isinstance(node.op, ast.And))
 
     def visit_BinOp(self, node: ast.BinOp) -> ast.expr:
         return ast.BinOp(_counted(self.visit(node.left)), node.op, _counted(self.visit(node.right)))
@@ -158,7 +174,7 @@ class _Elementwise(ast.NodeTransformer):
     def visit_UnaryOp(self, node: ast.UnaryOp) -> ast.expr:
         operand = self.visit(node.operand)
         return (
-            _numpy("logical_not", operand)
+            _numpy("logical_not", _truth(operand))
             if isinstance(node.op, ast.Not | ast.Invert)
             else ast.UnaryOp(node.op, _counted(operand))
         )
@@ -181,6 +197,15 @@ def _counted(operand: ast.expr) -> ast.expr:
 def _as_number(value: Any) -> Any:
     """In arithmetic a test counts as 0 or 1. numpy would add two of them as "or"."""
     return value * 1 if getattr(getattr(value, "dtype", None), "kind", "") == "b" else value
+
+
+def _truth(operand: ast.expr) -> ast.expr:
+    return ast.Call(ast.Name("_as_truth", ast.Load()), [operand], [])
+
+
+def _as_truth(value: Any) -> Any:
+    """A question that was skipped was not answered yes. numpy would take its NaN as true."""
+    return value.fillna(0) if isinstance(value, pd.Series) and value.dtype.kind == "f" else value
 
 
 def _numpy(function: str, *arguments: ast.expr) -> ast.expr:

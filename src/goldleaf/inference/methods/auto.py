@@ -25,7 +25,7 @@ class Corrected:
 
 
 def corrected(problem: Problem, estimand: Estimand) -> Corrected:
-    imputed = calibrate(problem).times(float(problem.gold.weights.mean()))
+    imputed = calibrate(problem).times(problem.decided_share)
     imputed = imputed.times(_trust(problem, estimand, imputed))
     fit = estimand.fit(equation(problem.design, problem.gold, imputed))
     return Corrected(fit, variance(fit, problem.design, problem.gold, imputed), unseen_errors(problem, fit, imputed))
@@ -73,7 +73,7 @@ def _one_hard_label(problem: Problem) -> bool:
     variable, design = next(iter(problem.variables.values())), problem.design
     said, *more = variable.stand_ins.values()
     plain = problem.target.kind in ("mean", "shares") and problem.target.outcomes[0].bare == variable.name
-    extras = more or problem.by or problem.signals or problem.condition or problem.question.quantile
+    extras = more or problem.by or problem.signals or problem.condition or problem.question.quantile or problem.ties
     if not plain or extras or problem.weights is not None or variable.levels is None or variable.undecided.any():
         return False
     simple = design.clusters is None and not design.strata.any() and np.ptp(design.prob) == 0

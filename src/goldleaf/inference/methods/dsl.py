@@ -1,6 +1,8 @@
 """Design-based supervised learning (Egami, Hinck, Stewart and Wei 2023), cross-fitted over repeated splits."""
 
 from dataclasses import replace
+from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -20,13 +22,14 @@ def dsl(problem: Problem, estimand: Estimand) -> Intervals:
     design, rng = problem.design, np.random.default_rng(problem.question.seed)
     features = [plain_features(problem, each) for each in problem.variables.values()]
     units = np.arange(problem.size) if design.clusters is None else design.clusters
+    outcomes = [_outcomes(problem, variable) for variable in problem.variables.values()]
     estimates, variances = [], []
     for _ in range(SPLITS):
         folds = rng.permutation(units.max() + 1)[units] % FOLDS
         imputed = joint(
             [
-                _cross_fitted(problem, each, z, folds)
-                for each, z in zip(problem.variables.values(), features, strict=True)
+                _cross_fitted(problem, variable, z, y, folds)
+                for variable, z, y in zip(problem.variables.values(), features, outcomes, strict=True)
             ]
         )
         fit = estimand.fit(equation(design, problem.gold, imputed))
@@ -36,11 +39,21 @@ def dsl(problem: Problem, estimand: Estimand) -> Intervals:
     return wald(replace(fit, estimates=middle), np.median(variances + (estimates - middle) ** 2, axis=0))
 
 
-def _cross_fitted(problem: Problem, variable: Variable, z: FloatArray, folds: IntArray) -> Mixture:
+def _levels(variable: Variable) -> FloatArray | None:
+    return variable.levels if variable.labels is not None or variable.exact else None
+
+
+def _outcomes(problem: Problem, variable: Variable) -> FloatArray:
+    """For each decided row: its value, or an indicator of each level."""
+    levels = _levels(variable)
+    targets: list[Any] = [np.asarray] if levels is None else [partial(np.equal, level) for level in levels]
+    return np.column_stack([problem.mean_gold(variable, target)[problem.decided] for target in targets])
+
+
+def _cross_fitted(problem: Problem, variable: Variable, z: FloatArray, y: FloatArray, folds: IntArray) -> Mixture:
     """Each fold's labels, predicted by a ridge regression on the gold of the other folds."""
     train = np.flatnonzero(problem.decided)
-    levels = variable.levels if variable.labels is not None or variable.exact else None
-    y = variable.gold[train, None] if levels is None else (variable.gold[train, None] == levels).astype(float)
+    levels = _levels(variable)
     fitted = np.empty((problem.size, y.shape[1]))
     for fold in range(FOLDS):
         others = folds[train] != fold

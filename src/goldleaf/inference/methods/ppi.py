@@ -81,7 +81,7 @@ def _fit(problem: Problem, estimand: Estimand, said: Mixture, power: float) -> F
         theta = model.fit([problem.gold]).estimates + power * (unread - read)
     else:
         theta = model.fit(equation(design, problem.gold, imputed)).estimates
-    return model.fit_at(theta, said.times(float(problem.gold.weights.mean())))
+    return model.fit_at(theta, said.times(problem.decided_share))
 
 
 def _power(problem: Problem, fit: Fit, said: Mixture) -> float:

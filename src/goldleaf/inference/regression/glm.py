@@ -73,12 +73,15 @@ class Regression:
         gold, guess, count = blocks[0], self.block(parts[1].take(design.rows)), len(design.rows)
         known, guessed = (np.column_stack([each.a[:, None] * each.x[:, labelled], each.b]) for each in (gold, guess))
         totals = across(guess.a.reshape(count, -1))
-        share = np.divide(gold.a, totals, out=np.zeros(count), where=totals != 0)
-        errors = known - share[:, None] * guessed.reshape(count, -1, len(labelled) + 1).sum(axis=1)
+        share = np.divide(across(gold.a.reshape(count, -1)), totals, out=np.zeros(count), where=totals != 0)
+        known, guessed = (sums.reshape(count, -1, len(labelled) + 1).sum(axis=1) for sums in (known, guessed))
+        errors = known - share[:, None] * guessed
         errors *= np.sqrt(1 - design.prob[design.rows])[:, None]
 
         spread, axes = np.linalg.eigh(inverse(_gram(blocks)[np.ix_(others, others)]))
-        whitened, units = gold.x[:, others] @ axes * np.sqrt(np.maximum(spread, 0)), int(design.units.max()) + 1
+        covariates = gold.x[:: len(gold.x) // count, others]  # the same under each of a row's labellings
+        whitened = covariates @ axes * np.sqrt(np.maximum(spread, 0))
+        units = int(design.units.max()) + 1
         fitted = np.column_stack(
             [group_sums(design.units, whitened * each[:, None], units).ravel() for each in errors.T]
         )
@@ -99,7 +102,7 @@ class Regression:
                 f"values {allowed}; use a linear model, or a test such as ({self._outcome.text} >= {values.max():g})."
             )
         gold = self.block(problem.gold)
-        count = int((gold.a > 0).sum())
+        count = int((across(gold.a.reshape(len(problem.gold.rows), -1)) > 0).sum())
         needed = len(names) * (GOLD_PER_COEFFICIENT if self.matrix.labelled and family.name != "gaussian" else 1) + 2
         at = first_dependent(_gram([gold]))
         if at is not None and not (self.matrix.labelled and at in self.matrix.labelled):

@@ -37,14 +37,17 @@ class Split:
     """ME on those rows, with each unit's own part cut from 1/π² to 1/π."""
     plain_spread: FloatArray | float = 0.0
     within_spread: FloatArray | float = 0.0
-    """The predictions' own variance, weighted to have mean zero. It steadies the squared errors."""
+    """The variance among tied labels; and the predictions' own, weighted to have mean zero, for steadiness."""
 
 
 class GroupedRegression:
     def __init__(self, problem: Problem) -> None:
         target = problem.target
         if problem.condition is not None:
-            raise AnalysisError("With fixed effects or group means, where= cannot depend on a labelled variable.")
+            raise AnalysisError(
+                "With fixed effects or group means, where= cannot depend on a labelled variable, and a follow-up "
+                "question can only be tested; use C(group) for the groups."
+            )
         self._problem, (self._outcome,) = problem, target.outcomes
         problem.check(self._outcome)
         self._matrix = Matrix(problem)
@@ -120,28 +123,40 @@ class GroupedRegression:
     def _observed(self, known: Mixture) -> Split:
         """Labelled rows alone, taken as they are."""
         weights, z = np.zeros(self._problem.size), np.zeros((self._problem.size, len(self._means)))
-        weights[known.rows], z[known.rows] = known.weights[:, 0], self._values(known)[0][:, 0]
+        labellings, shares = self._values(known)
+        weights[known.rows], z[known.rows] = across(known.weights), np.einsum("nk,nkq->nq", shares, labellings)
         count = np.bincount(self._factors[0], weights > 0)
         whole_groups = ((count == 0) | (count == np.bincount(self._factors[0]))).all()
         if self._means.any() and weights.max() > 1 and not whole_groups:
             raise AnalysisError("Gold alone cannot give a group's mean label unless whole groups were read.")
         none = np.zeros((len(known.rows), len(self._means)))
-        return Split(Absorber(self._factors, weights * self._survey), known.rows, none[:, :1] + 1, z, none, none)
+        absorber = Absorber(self._factors, weights * self._survey)
+        spreads = self._spreads(labellings, z[known.rows], known.weights, known.rows, absorber)
+        return Split(absorber, known.rows, none[:, :1] + 1, z, none, none, *spreads)
 
     def _corrected(self, known: Mixture, imputed: Mixture) -> Split:
         design, absorber = self._problem.design, self._absorber
         rows, prob = known.rows, design.prob[known.rows][:, None]
-        truth, (z, shares) = self._values(known)[0][:, 0], self._values(imputed)
+        labellings, gold_shares = self._values(known)
+        truth = np.einsum("nk,nkq->nq", gold_shares, labellings)
+        z, shares = self._values(imputed)
         predicted = np.einsum("nk,nkq->nq", shares, z)
         sure = ~shares[rows].any(axis=1)  # read with certainty, so nothing about them is predicted
-        predicted[rows[sure]] = truth[sure]
-        errors, scattered = (truth - predicted[rows]) * known.weights, np.zeros_like(predicted)
+        predicted[rows[sure]] = np.where(across(gold_shares)[:, None] > 0, truth, labellings[:, 0])[sure]
+        errors, scattered = (truth - predicted[rows]) * across(known.weights)[:, None], np.zeros_like(predicted)
         scattered[rows] = errors
         centred = absorber.residuals(scattered)[rows] - (1 - prob) * absorber.own_residuals(rows, design.units, errors)
-        flat = (z - predicted[:, None]).reshape(-1, z.shape[2])
-        weights = shares * ((1 - design.read / design.prob) * self._survey)[:, None]
-        spreads = ((flat.T * (weights * scale).ravel()) @ flat for scale in (1, absorber.freedom[:, None]))
+        spreads = self._spreads(z, predicted, shares * (1 - design.read / design.prob)[:, None], slice(None), absorber)
+        spreads += self._spreads(labellings, truth, known.weights, rows, absorber)
         return Split(absorber, rows, prob, predicted, errors, centred, *spreads)
+
+    def _spreads(
+        self, z: FloatArray, means: FloatArray, weights: FloatArray, rows: IntArray | slice, absorber: Absorber
+    ) -> FloatArray:
+        """The variance of rows' labellings around their means: plain, and within groups."""
+        flat = (z - means[:, None]).reshape(-1, z.shape[2])
+        weights = weights * self._survey[rows, None]
+        return np.array([(flat.T * (weights * scale).ravel()) @ flat for scale in (1, absorber.freedom[rows, None])])
 
     @cached_property
     def _absorber(self) -> Absorber:

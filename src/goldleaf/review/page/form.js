@@ -1,23 +1,44 @@
 // One row's questions: which is active, what has been answered, and the keys.
 
 import { UNDECIDED, byId, make, option, speak } from "./dom.js";
+import { holds } from "./filters.js";
 import { WIDGETS } from "./widgets.js";
 
 export class Form {
   // `save` is called with the values once every question has one.
   constructor(fields, row, save) {
     this.save = save;
+    this.row = row;
     this.questions = fields.filter((field) => row.fields.includes(field.name)).map((field, at) => this.ask(field, at, row));
     byId("fields").replaceChildren(...this.questions.map((question) => question.box));
     this.questions[0].box.setAttribute("aria-describedby", "text");
     this.questions.find((question) => question.widget.paint)?.widget.paint();
+    this.applyFilters();
     this.go(0);
+  }
+
+  // A follow-up is shown only while the answers before it ask for it.
+  applyFilters() {
+    const values = { ...this.row.known };
+    for (const question of this.questions) {
+      const condition = this.row.conditions[question.field.name];
+      question.box.hidden = Boolean(condition) && !holds(condition, values);
+      if (!question.box.hidden) values[question.field.name] = this.value(question);
+    }
+  }
+
+  get asked() {
+    return this.questions.filter((question) => !question.box.hidden);
   }
 
   ask(field, at, row) {
     const undecided = make("input", { type: "checkbox" });
     const done = () => this.confirm(at);
-    const widget = WIDGETS[field.widget](field, { text: row.text, done, changed: () => (undecided.checked = false) });
+    const changed = () => {
+      undecided.checked = false;
+      this.applyFilters();
+    };
+    const widget = WIDGETS[field.widget](field, { text: row.text, done, changed });
     const opinions = (row.opinions ?? []).filter((opinion) => opinion.field === field.name);
     const said = opinions.map(({ reviewer, said, note }) =>
       make("p", {}, make("bdi", { class: "quiet" }, reviewer), ": ", make("bdi", {}, said), note && make("bdi", { class: "quiet" }, ` — ${note}`)),
@@ -34,7 +55,10 @@ export class Form {
       field.cases.length ? make("ul", { class: "cases" }, ...field.cases.map((each) => make("li", { dir: "auto" }, each))) : null,
     );
     box.addEventListener("focusin", () => this.activate(at));
-    undecided.addEventListener("change", () => undecided.checked && field.widget === "one" && (widget.value = null));
+    undecided.addEventListener("change", () => {
+      if (undecided.checked && field.widget === "one") widget.value = null;
+      this.applyFilters();
+    });
     // Spans are too much work to mark again, so settling starts from the first reviewer's.
     const given = row.values?.[field.name] ?? (field.widget === "spans" ? opinions.find((each) => each.value !== UNDECIDED)?.value : null);
     if (given === UNDECIDED) undecided.checked = true;
@@ -62,7 +86,7 @@ export class Form {
   open() {
     return this.questions.findIndex((question) => {
       const value = this.value(question);
-      return value === undefined || (value.length === 0 && !question.confirmed);
+      return !question.box.hidden && (value === undefined || (value.length === 0 && !question.confirmed));
     });
   }
 
@@ -73,13 +97,14 @@ export class Form {
       return speak(`${question.field.question} needs an answer.`);
     }
     question.confirmed = true;
-    if (at + 1 < this.questions.length) this.go(at + 1);
+    const next = this.questions.findIndex((other, place) => place > at && !other.box.hidden);
+    if (next >= 0) this.go(next);
     else this.finish();
   }
 
   finish() {
     const open = this.open();
-    if (open < 0) return this.save(Object.fromEntries(this.questions.map((each) => [each.field.name, this.value(each)])));
+    if (open < 0) return this.save(Object.fromEntries(this.asked.map((each) => [each.field.name, this.value(each)])));
     this.go(open);
     speak(`${this.questions[open].field.question} needs an answer.`);
   }

@@ -7,26 +7,28 @@ import numpy as np
 import pandas as pd
 
 from goldleaf import reliability
+from goldleaf.arrays import BoolArray
 from goldleaf.errors import StudyError, choices, counted, listing
 from goldleaf.inference.language.expressions import resolve
 from goldleaf.labeling import PENDING
-from goldleaf.study.analysis import frame as gathering
+from goldleaf.sampling import Sample
+from goldleaf.study.analysis.frame import (
+    cells_of,
+    counted_gold,
+    levels,
+    put_design,
+    put_run,
+    steps_of,
+    unsampled,
+    without_skips,
+)
 from goldleaf.study.analysis.view import View
 from goldleaf.study.corpus import columns
-from goldleaf.study.runs import outputs
-from goldleaf.study.runs import run as runs
-from goldleaf.study.sample import leakage as head
+from goldleaf.study.runs import choice, outputs
+from goldleaf.study.runs.run import Run, versions
+from goldleaf.study.sample import leakage, queues
 from goldleaf.study.store import Store
 from goldleaf.tables import find_column
-
-
-def levels(store: Store) -> dict[str, str]:
-    """Each name that can be audited, with its level: the fields, labels first, and then their variables."""
-    fields = store.codebook.fields
-    own = {name: field.level for name, field in fields.items() if field.level}
-    first = {name: level for name, level in own.items() if level in ("nominal", "ordinal")}
-    parts = {name: fields[field].variable_level for name, field in store.codebook.variables.items() if name != field}
-    return first | own | parts
 
 
 def chosen_name(store: Store, wanted: str | None) -> tuple[str, list[str]]:
@@ -41,55 +43,106 @@ def chosen_name(store: Store, wanted: str | None) -> tuple[str, list[str]]:
 
 
 @dataclass(frozen=True)
-class _Gathered:
+class Gathered:
     part: reliability.Part
+    """Its frame is indexed by unit."""
     confidence: dict[str, str]
     examples: str
     notes: list[str]
 
 
-def _gather(store: Store, name: str, used: list[runs.Run], by: Sequence[str], interval: str, pilot: bool) -> _Gathered:
-    view = View(store)
-    found, notes = gathering.put_gold(view, [name], used)
+def gather(store: Store, name: str, used: list[Run], by: Sequence[str], interval: str, pilot: bool) -> Gathered:
+    view, field = View(store), choice.field_of(store, name)
+    gold = counted_gold(view, [name], used)
+    sample, notes = gold.sample, list(gold.notes)
+    view.added[name] = cells_of(store, name, without_skips(store, field, gold.values[field]))
+    kept = _scored_rows(store, sample, used, pilot, notes)
     predicted, confidence = {}, {}
     for run in used:
-        if unreached := int((found.counts & (np.array(outputs.statuses(store, run)) == PENDING)).sum()):
-            command = run.command(store)
-            raise StudyError(f"Run {run.name} has not reached {counted(unreached, 'gold row')}; run `{command}`.")
-        predicted[run.name], signals = gathering.put_run(view, run, name)
+        _require_reached(store, run, kept & sample.counts, pilot)
+        predicted[run.name], signals = put_run(view, run, name)
         if signals and name in store.codebook.fields:
             confidence[run.name] = signals[0]
             if signals[0].startswith(f"{predicted[run.name]}_stated"):
                 view.added[signals[0]] /= 100
-    design, kept = gathering.put_design(view, found), found.prob > 0
+
+    skipped, kind = None, store.codebook.fields[field]
+    if kind.when:
+        skipped = view.put("skipped", list(map(kind.is_skipped, gold.values[field])))
+        notes.append(
+            f"This is of the gold rows where {field} applies ({kind.when}). Where the model's own filter skipped it, "
+            "the model gave no label."
+        )
+    how = reliability.Scoring(
+        level=levels(store)[name],
+        order=steps_of(store, name),
+        interval=interval,
+        pilot=None if pilot else view.put("pilot", sample.pilot),
+        skipped=skipped,
+        **put_design(view, sample),
+    )
+    examples = view.put("example", _showable_texts(store, sample, used))
+    own = [column.name for column in view.own if column.name != name]
+    needed = {resolve(written, own) for written in by} | {how.cluster}
+    frame = view.frame(lambda column: column.name in needed, as_written=False).set_axis(pd.Index(view.units))
+    return Gathered(reliability.Part(frame[kept[view.units]], name, predicted, how), confidence, examples, notes)
+
+
+def _scored_rows(store: Store, sample: Sample, used: list[Run], pilot: bool, notes: list[str]) -> BoolArray:
+    """The rows that an audit is about, read or not."""
+    kept = sample.prob > 0
     if pilot:
-        kept &= found.pilot
+        kept &= sample.pilot
         if not kept.any():
             raise StudyError("No pilot row has been read; draw a pilot with `goldleaf sample --pilot 30`.")
         notes.append("These are the pilot rows, to which the prompt may have been fitted; do not report the scores.")
-    elif not kept.all():
-        where, cure = gathering.unsampled(view, found)
-        rows = f"the {counted(int((~kept).sum()), 'row')} {where}"
-        if where != "added later":
-            instead = ", or pass --pilot to score the pilot itself" if found.pilot.any() else ""
-            raise StudyError(f"No gold stands for {rows}; {cure}{instead}.")
-        notes.append(f"This says nothing of {rows}, of which none has been read.")
-    shown = runs.examples(store, used)
+    elif missing := unsampled(store, sample):
+        if not missing.added_later:
+            instead = ", or pass --pilot to score the pilot itself" if sample.pilot.any() else ""
+            raise StudyError(f"No gold stands for {missing.rows}; {missing.cure}{instead}.")
+        notes.append(f"This says nothing of {missing.rows}, of which none has been read.")
+    shown = leakage.examples(store, used)
     kept[shown] = False
-    if shown and not (kept & found.counts).any():
-        raise StudyError(f"Every gold row trained the model; audit the run that `{store.command('train')}` makes.")
-    if seen := int((found.counts & ~found.pilot)[shown].sum()):
+    if shown and not (kept & sample.counts).any():
+        raise StudyError(
+            "Every gold row trained the model or stands in its prompt; read more rows, or audit the run that "
+            f"`{store.command('train')}` makes."
+        )
+    if seen := int((sample.counts & ~sample.pilot)[shown].sum()):
         notes.append(f"{counted(seen, 'gold row')} left out: they were among the model's examples.")
-    sources = np.setdiff1d(np.flatnonzero(found.pilot), head.learnt(store, used)).tolist() or head.units(store)
-    texts = pd.Series([text for _, text in columns.keys_and_texts(store, sources)], index=sources, dtype="str")
-    examples = view.put("example", texts.reindex(range(store.size)))
-    marked = None if pilot else view.put("pilot", found.pilot)
-    own = [each.name for each in view.own if each.name != name]
-    needed = {resolve(each, own) for each in by} | {design["cluster"]}
-    frame = view.frame(lambda each: each.name in needed, as_written=False)[kept]
-    how = reliability.Scoring(level=levels(store)[name], interval=interval, pilot=marked, **design)
-    part = reliability.Part(frame, name, predicted, how)
-    return _Gathered(part, confidence, examples, [*notes, *gathering.outdated(store, used)])
+    return kept
+
+
+def _require_reached(store: Store, run: Run, rows: BoolArray, pilot: bool) -> None:
+    if unreached := outputs.statuses_of(store, run, np.flatnonzero(rows).tolist()).count(PENDING):
+        command = run.command(store) + " --pilot" * pilot
+        raise StudyError(f"Run {run.name} has not reached {counted(unreached, 'gold row')}; run `{command}`.")
+
+
+def _showable_texts(store: Store, sample: Sample, used: list[Run]) -> pd.Series:
+    """Those of the pilot, or else of the head of the queue."""
+    seen_by_the_model = [*leakage.learnt(store, used), *leakage.quoted(store, used)]
+    units = np.setdiff1d(np.flatnonzero(sample.pilot), seen_by_the_model).tolist() or leakage.head(store)
+    texts = pd.Series([text for _, text in columns.keys_and_texts(store, units)], index=units, dtype="str")
+    return texts.reindex(range(store.size))
+
+
+def on_the_pilot(store: Store, name: str) -> list[Run]:
+    """Every version that has labelled the whole pilot, oldest first."""
+    field, units = choice.field_of(store, name), queues.pilot_units(store)
+    made = [run for run in versions(store) if field in run.fields and outputs.status_counts(store, run)["ok"]]
+    reaching = [run for run in made if PENDING not in outputs.statuses_of(store, run, units)]
+    return sorted(reaching, key=lambda run: run.origin)
+
+
+def _audited(store: Store, name: str, run: str | None, pilot: bool) -> tuple[Run, list[Run]]:
+    """The run, and all that could be meant. On the pilot it is the latest under the present codebook."""
+    tried = on_the_pilot(store, name) if pilot and queues.pilot_units(store) else []
+    tried = [version for version in tried if run in (None, version.stem)]
+    if tried:
+        return max(tried, key=lambda version: (not version.outdated, version.origin)), tried
+    used = choice.in_use(store, name, run)
+    return choice.main_run(store, used), used
 
 
 def audit(
@@ -103,19 +156,22 @@ def audit(
     texts: bool = True,
 ) -> reliability.Audit:
     name, notes = chosen_name(store, wanted)
-    candidates = runs.runs_of(store, name, run)
-    chosen = runs.default(candidates)
-    found = _gather(store, name, [chosen], by, interval, pilot)
+    chosen, candidates = _audited(store, name, run, pilot)
+    choice.require_fit(store, [chosen], name)
+    found = gather(store, name, [chosen], by, interval, pilot)
     part, sureness, text = found.part, found.confidence.get(chosen.name), found.examples if texts else None
     result = reliability.audit(
         part.frame, name, part.predicted[chosen.name], part.how, by=by, sureness=sureness, text=text
     )
+    notes = [*choice.outdated_notes(store, [chosen]), *notes]
     if len(candidates) > 1:
-        notes.append(f"This is run {chosen.name}; choose another with --run, or see `{store.command('compare')}`.")
+        command = store.command("compare", *["--pilot"] * pilot)
+        notes.append(f"This is run {chosen.name}; choose another with --run, or see `{command}`.")
     title = f"{name}: run {chosen.name} ({chosen.model}) against {counted(result.gold_rows, 'gold row')}"
     result = replace(result, title=title, notes=[*result.notes, *found.notes, *notes])
     for upper in store.codebook.fields[name].audited(name)[1:] if name in store.codebook.fields else ():
-        result = result.with_level(upper, audit(store, upper, chosen.name, interval=interval, pilot=pilot, texts=False))
+        broad = audit(store, upper, chosen.version_name, interval=interval, pilot=pilot, texts=False)
+        result = result.with_level(upper, broad)
     return result
 
 
@@ -124,25 +180,33 @@ def compare(
 ) -> reliability.Comparison:
     """The runs of one study, paired; or one run, unless several are named, across groups or studies."""
     costs: dict[str, float] = {}
-    parts, notes, apart = [], [], len(stores) > 1 or by is not None
+    parts, notes = [], []
     for label, store in stores.items():
         name, own = chosen_name(store, wanted)
-        used = [runs.runs_of(store, name, each)[0] for each in dict.fromkeys(named)] or runs.runs_of(store, name)
-        used, left_out = (used, []) if named else head.unspoilt(store, used)
-        used = [runs.default(used)] if apart and not named else used
-        if len(used) < 2 and not apart:
-            raise StudyError(
-                f'There is one run of "{name}" to compare; make another with '
-                f"`{store.command('label', '--name', 'second')}`"
-                " and its own model or codebook, or compare groups with --by."
-            )
-        found = _gather(store, name, used, [by] if by else [], interval, False)
-        shown = (
-            {run.name: f"{label}: {run.name}" if len(used) > 1 else label for run in used} if len(stores) > 1 else {}
-        )
-        parts.append(replace(found.part, predicted={shown.get(k, k): v for k, v in found.part.predicted.items()}))
+        used, left_out = _compared(store, name, named, apart=len(stores) > 1 or by is not None)
+        found = gather(store, name, used, [by] if by else [], interval, False)
+        shown = {run.name: run.name for run in used}
+        if len(stores) > 1:
+            shown = {run.name: f"{label}: {run.name}" if len(used) > 1 else label for run in used}
+        parts.append(replace(found.part, predicted={shown[run]: cells for run, cells in found.part.predicted.items()}))
         if by is None:
-            costs |= {shown.get(run.name, run.name): run.dollars for run in used if run.dollars is not None}
-        notes += [*found.notes, *own, *left_out]
+            costs |= {shown[run.name]: run.dollars for run in used if run.dollars is not None}
+        notes += [*found.notes, *choice.outdated_notes(store, used), *own, *left_out]
     result = reliability.compare(parts, by=by, costs=costs)
     return replace(result, title=f"{name}: {result.title}", notes=list(dict.fromkeys([*result.notes, *notes])))
+
+
+def _compared(store: Store, name: str, named: Sequence[str], *, apart: bool) -> tuple[list[Run], list[str]]:
+    if named:
+        used, left_out = list(dict.fromkeys(choice.in_use(store, name, run)[0] for run in named)), list[str]()
+    else:
+        used, left_out = leakage.unspoilt(store, choice.in_use(store, name))
+        used = [choice.main_run(store, used)] if apart else used
+    if len(used) < 2 and not apart:
+        raise StudyError(
+            f'There is one full run of "{name}" to compare; make another with '
+            f"`{store.command('label', '--name', 'second')}` and its own model or codebook, or compare groups with "
+            "--by."
+        )
+    choice.require_fit(store, used, name)
+    return used, left_out

@@ -1,18 +1,14 @@
 """The columns of a study that an analysis needs."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from goldleaf.arrays import BoolArray
-from goldleaf.sampling import Stratum
+from goldleaf.arrays import BoolArray, IntArray
 from goldleaf.study.corpus import columns
 from goldleaf.study.corpus.columns import Column
-from goldleaf.study.gold import log as gold
-from goldleaf.study.runs import run as runs
-from goldleaf.study.sample import queues
+from goldleaf.study.gold import Labels
 from goldleaf.study.store import Store
 from goldleaf.tables import free_name, typed
 
@@ -23,14 +19,16 @@ class View:
     def __init__(self, store: Store) -> None:
         self.store = store
         self.own = columns.columns(store)
-        self.runs = runs.runs(store)
         self.notes: list[str] = []
         self._taken = [each.name for each in self.own]
         self.added: dict[str, pd.Series] = {}
+        self.copies: IntArray = np.zeros(0, dtype=np.intp)
+        """After the study's own rows come these again, one for each further labelling of a tied row."""
 
-    @cached_property
-    def strata(self) -> list[Stratum]:
-        return queues.strata(self.store)
+    @property
+    def units(self) -> IntArray:
+        """Of each row of the frame."""
+        return np.concatenate([np.arange(self.store.size), self.copies])
 
     def put(self, wanted: str, cells: Sequence[object] | np.ndarray | pd.Series) -> str:
         """Add a column, and return the name that it got."""
@@ -51,10 +49,15 @@ class View:
         for each in filter(wanted, self.own):
             cells = columns.read_column(self.store, each)
             own[each.name] = typed(cells) if each.kind == "written" and not as_written else cells
-        return pd.DataFrame({**own, **self.added})
+        found = {**own, **self.added}
+        if len(self.copies):
+            units = self.units
+            found = {name: cells if len(cells) == len(units) else cells.take(units) for name, cells in found.items()}
+            found = {name: cells.reset_index(drop=True) for name, cells in found.items()}
+        return pd.DataFrame(found)
 
 
-def on_rows(labels: gold.Gold, rows: BoolArray, units: range | None = None) -> list[object]:
+def on_rows(labels: Labels, rows: BoolArray, units: range | None = None) -> list[object]:
     """For these units or all: people's labels on `rows`, and None on the others."""
     units = range(len(rows)) if units is None else units
     values: list[object] = [None] * len(units)

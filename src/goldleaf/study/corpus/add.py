@@ -9,25 +9,28 @@ import pandas as pd
 from goldleaf.arrays import IntArray
 from goldleaf.errors import TableError, counted, listing
 from goldleaf.study.corpus import columns as stored
-from goldleaf.study.corpus import documents as places
+from goldleaf.study.corpus import documents
 from goldleaf.study.corpus.columns import Column
 from goldleaf.study.corpus.ids import find_units, keys_of
+from goldleaf.study.corpus.repeats import last_number, refuse_repeats
+from goldleaf.study.runs.context import forget_labels
 from goldleaf.study.store import Store
 from goldleaf.tables import column, find_column, fold, spelling
 from goldleaf.tables.splitting import Layout, split_rows
 
 
-def add(store: Store, frame: pd.DataFrame, source: str, untyped: bool) -> str:
-    """Add the rows with new ids and the columns with new names, and say what was added."""
+def add(store: Store, frame: pd.DataFrame, source: str, untyped: bool) -> tuple[str, list[str]]:
+    """Add the rows with new ids and the columns with new names. Returns what was added, and notes."""
     with store.change():
         known = stored.columns(store)
         frame = frame.rename(columns=str)
         frame = frame.rename(columns={find_column(frame.columns, each.name): each.name for each in known})
         ids, text = stored.id_column(store), stored.text_column(store)
-        if (layout := places.layout(store)) is not None and layout.unit and ids.name not in frame:
+        if (layout := documents.layout(store)) is not None and layout.unit and ids.name not in frame:
             frame = _as_parts(store, frame, layout, source)
         if ids.is_id == stored.ROW_NUMBERS and ids.name not in frame:
-            frame = frame.assign(**{ids.name: _further_numbers(store, column(frame, text.name, source), source)})
+            refuse_repeats(store, frame, str(column(frame, text.name, source).name), source)
+            frame = frame.assign(**{ids.name: last_number(store) + 1 + np.arange(len(frame))})
         keys = keys_of(column(frame, ids.name, source), source)
         units = find_units(store, keys)
         fresh = units < 0
@@ -42,19 +45,22 @@ def add(store: Store, frame: pd.DataFrame, source: str, untyped: bool) -> str:
         added = [str(name) for name in frame.columns if name not in {each.name for each in known}]
         for name in added:
             stored.declare(store, name, stored.kind_of(frame[name], untyped), levels=stored.levels_of(frame[name]))
-        filled = 0
+        filled: dict[str, list[int]] = {}
         for each in stored.columns(store):
             if each.name in frame:
                 each = widened(store, each, frame[each.name])
                 if not each.is_id and not fresh.all():
-                    count = _fill(store, each, frame[each.name][~fresh], units[~fresh], source)
-                    filled += 0 if each.name in added else count
+                    filled[each.name] = _fill(store, each, frame[each.name][~fresh], units[~fresh], source)
+        size = store.size
         append(store, frame[fresh], [key for key, new in zip(keys, fresh, strict=True) if new], source)
+        notes = forget_labels(store, filled, range(size, store.size))
 
+    cells = sum(len(own) for name, own in filled.items() if name not in added)
     changes = [counted(int(fresh.sum()), "row")] if fresh.any() else []
     changes += [f"{counted(len(added), 'column')} ({listing(added)})"] if added else []
-    changes += [f"values for {counted(filled, 'empty cell')}"] if filled else []
-    return f"Added {' and '.join(changes)}." if changes else f"The study already holds everything in {source}."
+    changes += [f"values for {counted(cells, 'empty cell')}"] if cells else []
+    line = f"Added {' and '.join(changes)}." if changes else f"The study already holds everything in {source}."
+    return line, notes
 
 
 def _as_parts(store: Store, frame: pd.DataFrame, layout: Layout, source: str) -> pd.DataFrame:
@@ -98,18 +104,6 @@ def check_clusters(frame: pd.DataFrame, cluster: str | None, source: str) -> Non
         )
 
 
-def _further_numbers(store: Store, texts: pd.Series, source: str) -> IntArray:
-    known, given = set(stored.read_column(store, stored.text_column(store)).dropna()), set(texts.dropna())
-    if 2 * len(known & given) >= min(len(known), len(given)):
-        name = stored.id_column(store).name
-        raise TableError(
-            f"The study already has {len(known & given):,} of the texts in {source}; give only the new rows, or "
-            f'include the study\'s "{name}" column.'
-        )
-    last = store.value("SELECT max(CAST(key AS INTEGER)) FROM units")
-    return np.arange(last + 1, last + 1 + len(texts))
-
-
 def widened(store: Store, column: Column, cells: pd.Series) -> Column:
     """The column with a kind that holds both its old values and these."""
     kinds = {column.kind, stored.kind_of(cells, True)}
@@ -129,8 +123,8 @@ def widened(store: Store, column: Column, cells: pd.Series) -> Column:
     return replace(column, kind=kind)
 
 
-def _fill(store: Store, column: Column, cells: pd.Series, units: IntArray, source: str) -> int:
-    """Write cells of known rows where the study has none."""
+def _fill(store: Store, column: Column, cells: pd.Series, units: IntArray, source: str) -> list[int]:
+    """Write cells of known rows where the study has none, and return those units."""
     old = stored.plain(stored.read_column(store, column).iloc[units], column.kind)
     new = stored.plain(cells, column.kind)
     changes = []
@@ -145,7 +139,7 @@ def _fill(store: Store, column: Column, cells: pd.Series, units: IntArray, sourc
         changes.append((value, unit))
     if changes:
         store.db.executemany(f"UPDATE cells SET c{column.id} = ? WHERE unit = ?", changes)
-    return len(changes)
+    return [unit for _, unit in changes]
 
 
 def _same(stored: object, given: object) -> bool:
@@ -162,7 +156,7 @@ def append(store: Store, frame: pd.DataFrame, keys: list[str], source: str) -> N
     units = range(store.size, store.size + len(frame))
     cluster = stored.cluster_name(store)
     clusters = [None] * len(frame) if cluster is None else map(spelling, frame[cluster])
-    placed = zip(units, keys, places.of_new_rows(store, frame, source), clusters, strict=True)
+    placed = zip(units, keys, documents.of_new_rows(store, frame, source), clusters, strict=True)
     rows = ((unit, key, *place, cluster) for unit, key, place, cluster in placed)
     store.db.executemany("INSERT INTO units VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
     given = [each for each in stored.columns(store) if each.name in frame]

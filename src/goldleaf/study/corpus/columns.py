@@ -11,7 +11,7 @@ import pandas as pd
 from goldleaf.arrays import IntArray
 from goldleaf.errors import TableError
 from goldleaf.sampling import group_codes
-from goldleaf.study.corpus import documents as places
+from goldleaf.study.corpus import documents
 from goldleaf.study.store import Store
 from goldleaf.tables import column_choices, find_column, spelling
 
@@ -158,7 +158,7 @@ def source_name(store: Store, instruction: str | None) -> str | None:
 def context(store: Store, unit: int) -> dict[str, str]:
     """The unit's neighbours, its values in those columns, and any passages that were retrieved for it."""
     ids = {each.name: each.id for each in columns(store)}
-    found = places.neighbours(store, unit, store.codebook.neighbours) | {
+    found = documents.neighbours(store, unit, store.codebook.neighbours) | {
         name: spelling(store.value(f"SELECT c{ids[name]:d} FROM cells WHERE unit = ?", unit))
         for name in shown_names(store)
     }

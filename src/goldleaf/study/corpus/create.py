@@ -11,7 +11,7 @@ import pandas as pd
 
 from goldleaf.codebook import Codebook, parse_codebook
 from goldleaf.errors import TableError
-from goldleaf.study.corpus import add as adding
+from goldleaf.study.corpus import add
 from goldleaf.study.corpus import columns as stored
 from goldleaf.study.corpus.ids import IdError, keys_of, repeated
 from goldleaf.study.store import Store, create_store
@@ -72,9 +72,9 @@ def _create(
             keys, filled = keys_of(frame[shape.id], source), filled or bool(frame[shape.text].notna().any())
             rows.append(frame.index)
             _refuse_known(store, keys, rows, shape.own_id or shape.id, source)
-            adding.check_clusters(frame, shape.cluster, source)
+            add.check_clusters(frame, shape.cluster, source)
             _declare(store, frame, shape, untyped)
-            adding.append(store, frame, keys, source)
+            add.append(store, frame, keys, source)
         if not filled:
             raise TableError(f'Column "{shape.text}" of {source} is empty; name the column that holds the texts.')
         if roles.cluster is None and shape.cluster and store.value("SELECT min(cluster) = max(cluster) FROM units"):
@@ -160,7 +160,7 @@ def _declare(store: Store, frame: pd.DataFrame, shape: Shape, untyped: bool) -> 
     known = {each.name: each for each in stored.columns(store)}
     for name, cells in ((str(name), cells) for name, cells in frame.items()):
         if name in known:
-            adding.widened(store, known[name], cells)
+            add.widened(store, known[name], cells)
         elif name == shape.text:
             stored.declare(store, name, "text", text_name="text")
         else:

@@ -56,3 +56,12 @@ def neighbours(store: Store, unit: int, reach: int) -> dict[str, str]:
     )
     texts = dict(store.db.execute(query, (document, position - reach, position + reach)))
     return dict(zip(AROUND, around(texts.get, position, reach), strict=True))
+
+
+def near(store: Store, new: range, reach: int) -> set[int]:
+    """The earlier units that have one of these among their neighbours."""
+    query = (
+        "SELECT old.id FROM units AS new JOIN units AS old ON old.document = new.document "
+        "AND old.position BETWEEN new.position - ?1 AND new.position + ?1 WHERE new.id >= ?2 AND old.id < ?2"
+    )
+    return {unit for (unit,) in store.db.execute(query, (reach, new.start))} if reach and new else set()

@@ -9,6 +9,8 @@ import pandas as pd
 
 from goldleaf.codebook import Codebook, Field
 from goldleaf.errors import TableError
+from goldleaf.study.gold.handouts import VERSION
+from goldleaf.study.store import Store
 from goldleaf.tables import UNDECIDED, read_text
 
 _UNDECIDED = "{}_undecided"
@@ -22,13 +24,14 @@ _CONTROLS = {
 }
 
 
-def tasks(sheet: pd.DataFrame, book: Codebook) -> str:
+def tasks(sheet: pd.DataFrame, book: Codebook, version: int | None) -> str:
     """`sheet` has the id, the text, any context, and the fields."""
     shown = sheet.drop(columns=list(book.fields)).fillna("")
     found = []
     for key, text, *context in shown.itertuples(index=False, name=None):
         beside = "\n".join(f"{name}: {value}" for name, value in zip(shown.columns[2:], context, strict=True))
-        found.append({"data": {"row": key, "text": text} | ({"context": beside} if context else {})})
+        data = {"row": key, "text": text} | ({"context": beside} if context else {})
+        found.append({"data": data | ({} if version is None else {VERSION: version})})
     return json.dumps(found, ensure_ascii=False, indent=1)
 
 
@@ -40,7 +43,9 @@ def interface(sheet: pd.DataFrame, book: Codebook) -> str:
         SubElement(view, "Text", name="shown_context", value="$context")
     SubElement(view, "Text", name="shown_text", value="$text")
     for name, field in book.fields.items():
-        SubElement(view, "Header", value=_inert(" ".join([field.question or name, *field.edge_cases])), size="5")
+        only = [f"(Only where {field.when}.)"] if field.when else []
+        heading = " ".join([field.question or name, *only, *field.edge_cases])
+        SubElement(view, "Header", value=_inert(heading), size="5")
         tag, options = _CONTROLS[field.widget]
         control = SubElement(view, tag, options, name=name, toName="shown_text")
         for label, meaning in field.definitions().items():
@@ -57,20 +62,23 @@ def _inert(text: str) -> str:
     return text.replace("$", "＄")
 
 
-def read_export(path: Path, book: Codebook, names: tuple[str, str], encoding: str | None) -> dict[str, pd.DataFrame]:
+def read_export(path: Path, store: Store, names: tuple[str, str], encoding: str | None) -> dict[str, pd.DataFrame]:
     """For each annotator, a table with the id and the text under these `names`, and a column for each field."""
     found: dict[str, dict[int, dict[str, Any]]] = {}
     try:
-        for number, task in enumerate(json.loads(read_text(path, encoding)), 1):
+        listed = json.loads(read_text(path, encoding))
+        fields = _fields_answered(store, listed)
+        for number, task in enumerate(listed, 1):
             data = task["data"]
             row = {names[0]: data["row"] if "row" in data else data[names[0]], names[1]: data.get("text")}
+            row |= {VERSION: data[VERSION]} if VERSION in data else {}
             for annotation in task.get("annotations", []):
                 if not annotation.get("was_cancelled"):
                     who = annotation.get("completed_by", "")
                     who = who.get("email") or who.get("id") if isinstance(who, dict) else who
                     answers = {
                         name: _answer(name, field, annotation["result"], row[names[1]])
-                        for name, field in book.fields.items()
+                        for name, field in fields.items()
                     }
                     found.setdefault(f"Label Studio {who}".strip(), {})[number] = row | answers
     except OSError as error:
@@ -80,6 +88,20 @@ def read_export(path: Path, book: Codebook, names: tuple[str, str], encoding: st
             f"{path.name} is not Label Studio's export of this queue; export there as JSON, not JSON-MIN."
         ) from None
     return {who: pd.DataFrame(list(rows.values()), index=list(rows), dtype=object) for who, rows in found.items()}
+
+
+def _fields_answered(store: Store, tasks: list[dict[str, Any]]) -> dict[str, Field]:
+    """The fields of the codebook that the tasks went out under. An empty list is an answer only to one of those."""
+    results = (result for task in tasks for own in task.get("annotations", []) for result in own["result"])
+    named = {result.get("from_name") for result in results}
+    marks = {task["data"].get(VERSION) for task in tasks}
+    query = "SELECT codebook, marked FROM handouts ORDER BY id DESC"
+    went_out = [
+        number for number, marked in store.db.execute(query) if number in marks or (None in marks and not marked)
+    ]
+    books = [*map(store.version, went_out[:1]), store.codebook]
+    known = [{*book.fields, *map(_UNDECIDED.format, book.fields)} for book in books]
+    return books[known.index(max(known, key=lambda names: len(names & named)))].fields
 
 
 def _answer(name: str, field: Field, results: list[dict[str, Any]], text: str | None) -> object:

@@ -1,37 +1,44 @@
-"""Where reviewers disagree."""
+"""Where reviewers disagree, for an adjudicator to settle."""
 
 from typing import Any
 
-from goldleaf.study.gold import log as gold
+from goldleaf.errors import counted
+from goldleaf.study.gold.standard import SKIPPED, Gold
 from goldleaf.study.store import Store
+from goldleaf.tables import fold
 
 
-def disagreements(store: Store) -> dict[int, list[str]]:
+def disagreements(gold: Gold, *, settled_too: bool = False) -> dict[int, list[str]]:
     """The units, each with its fields, on which reviewers differ and nobody has settled. Free text always differs."""
     found: dict[int, list[str]] = {}
-    for name, field in store.codebook.fields.items():
-        settled = gold.settled(store, name)
-        for unit, labels in gold.by_reviewer(store, name).items() if field.audited(name) else ():
-            if unit not in settled and any(each != next(iter(labels.values())) for each in labels.values()):
+    for name, field in gold.book.fields.items():
+        for unit, readings in gold.of_field(name) if field.audited(name) else ():
+            skipped = unit in gold.rows and gold.rows[unit].verdicts.get(name) is SKIPPED
+            if readings.disputed() and not skipped and (settled_too or not readings.settled):
                 found.setdefault(unit, []).append(name)
-    return found
+    return dict(sorted(found.items()))
 
 
-def opinions(store: Store, unit: int, fields: list[str]) -> list[dict[str, Any]]:
-    """What each reviewer last said of the unit, as a person would type it, with any note."""
-    query = (
-        "SELECT reviewer, note, max(id) FROM gold WHERE field = ? AND unit = ? AND NOT settles GROUP BY reviewer "
-        "ORDER BY min(id)"
-    )
+def opinions(gold: Gold, unit: int, fields: list[str]) -> list[dict[str, Any]]:
+    """What each reviewer said of the unit, also as a person would type it, with any note."""
     return [
-        {
-            "field": name,
-            "reviewer": reviewer,
-            "value": value,
-            "said": store.codebook.fields[name].typed(value),
-            "note": note,
-        }
+        {"field": name, "reviewer": answer.reviewer, "value": answer.value, "said": answer.written, "note": answer.note}
         for name in fields
-        for reviewer, note, _ in store.db.execute(query, (name, unit)).fetchall()
-        if (value := gold.latest(store, name, unit, reviewer, False)) is not None
+        if name in gold.readings[unit]
+        for answer in sorted(gold.readings[unit][name].voters(), key=lambda answer: fold(answer.reviewer))
+    ]
+
+
+def opinion_column(field: str, reviewer: str) -> str:
+    """In the sheet of disagreements."""
+    return f"{field}: {reviewer}"
+
+
+def disagreement_notes(store: Store, gold: Gold) -> list[str]:
+    if not (differing := disagreements(gold)):
+        return []
+    sheet = store.command("export", "disagreements.xlsx", "--disagreements")
+    return [
+        f"Reviewers disagree on {counted(len(differing), 'row')}. The majority counts, and tied labels share their "
+        f"row, until it is settled in `{store.command('review')}` or with `{sheet}`."
     ]

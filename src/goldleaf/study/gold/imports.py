@@ -1,25 +1,21 @@
-"""People's labels from a table."""
+"""People's labels and settlements from a table: all of them, or none."""
 
-import re
-from collections import Counter
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
-from typing import Any
 
 import pandas as pd
 from pydantic import JsonValue
 
-from goldleaf.codebook import AROUND, Field
-from goldleaf.errors import CodebookError, GoldleafError, TableError, counted, listing
-from goldleaf.study.corpus import columns
-from goldleaf.study.corpus.ids import find_units
-from goldleaf.study.gold import adjudication as settling
-from goldleaf.study.gold import log as gold
-from goldleaf.study.sample import queues
+from goldleaf.errors import GoldleafError, TableError, counted, listing
+from goldleaf.study.gold import handouts
+from goldleaf.study.gold.adjudication import disagreement_notes, opinion_column
+from goldleaf.study.gold.log import Answer, Asked, append, present_asked, reviewer_named
+from goldleaf.study.gold.sheets import Filled, Sheet
+from goldleaf.study.gold.standard import Gold, gold_of
+from goldleaf.study.sample import progress
 from goldleaf.study.store import Store
-from goldleaf.tables import NO_VALUE, UNDECIDED, as_fits, column, find_column, fold, spelling
-from goldleaf.tables.write import FORMULA_START
+from goldleaf.tables import UNDECIDED, find_column, spelling
 
 Labels = dict[tuple[int, str], JsonValue]
 
@@ -33,162 +29,162 @@ class Sampled:
     prob: str | None = None
 
 
+@dataclass(frozen=True)
+class Imported:
+    line: str
+    notes: list[str]
+    sheets: list[tuple[Sheet, Asked]]
+
+
 def import_labels(
-    store: Store, frames: Mapping[str, pd.DataFrame], source: str, sampled: Sampled | None = None
-) -> tuple[str, list[str]]:
-    """Store all the labels, given as a table for each reviewer, or none. Returns what was done, and notes."""
+    store: Store, frames: Mapping[str, pd.DataFrame], source: str, sampled: Sampled | None, *, settles: bool
+) -> Imported:
+    """`frames` has a table for each reviewer."""
+    if settles and sampled is not None:
+        raise TableError("Settlements are of rows that have been read; leave out --sampled, --strata and --prob.")
     notes: list[str] = []
-    fresh, total, units = 0, 0, set[int]()
+    sheets, units, total, fresh = [], set[int](), 0, 0
     with store.change():
         try:
-            for reviewer, frame in frames.items():
-                labels = _read_labels(store, frame, source, notes)
-                total, units = total + len(labels), units | {unit for unit, _ in labels}
-                fresh += _add(
-                    store, _own(store, frame, labels, notes), gold.reviewer_named(store, reviewer), source, notes
-                )
+            for name, frame in frames.items():
+                sheet, reviewer = Sheet(store, frame, source), reviewer_named(store, name)
+                if not settles:
+                    _refuse_settlements(store, sheet)
+                asked, filled = _read(store, sheet)
+                labels = _news(store, sheet, asked, filled, reviewer, settles)
+                rows = [(unit, field, value) for (unit, field), value in labels.items()]
+                append(store, rows, reviewer, source, asked=asked, settles=settles, notes=sheet.notes())
+                if asked == present_asked(store):
+                    _check_filters(gold_of(store), sheet, filled, None if settles else reviewer)
+                sheets.append((sheet, asked))
+                units.update(unit for unit, _ in filled.labels)
+                total, fresh = total + len(filled.labels), fresh + len(labels)
+                notes += filled.notes
             if units and sampled is not None:
-                from goldleaf.study.sample import external as bringing
+                from goldleaf.study.sample import external  # it loads the statistics, which few imports need
 
-                notes += bringing.bring(store, units, sampled.way, sampled.strata, sampled.prob)
+                notes += external.bring(store, units, sampled.way, sampled.strata, sampled.prob)
         except GoldleafError as error:
             raise type(error)(f"{error} Nothing was imported.") from None
         if not total:
             raise TableError(f"{source} has no labels in it; fill in {listing(store.codebook.fields)} and save it.")
+    gold = gold_of(store)
     for field in store.codebook.fields:
-        notes += queues.waiting_note(store, field, queues.counted(store, gold.standing(store, field)))
-    if differing := settling.disagreements(store):
-        notes.append(
-            f"Reviewers disagree on {counted(len(differing), 'row')}. The first one's label counts until it is settled "
-            f"in `{store.command('review')}`."
-        )
+        notes += progress.waiting_notes(store, field, progress.tally(store, field))
+    notes += progress.owed_notes(store, gold, store.codebook.fields) + disagreement_notes(store, gold)
     same = f" ({total - fresh:,} more were there already)" if fresh < total else ""
-    return f"Imported {counted(fresh, 'label')} from {source}{same}.", notes
+    return Imported(
+        f"Imported {counted(fresh, 'settlement' if settles else 'label')} from {source}{same}.", notes, sheets
+    )
 
 
-def _own(store: Store, frame: pd.DataFrame, labels: Labels, notes: list[str]) -> Labels:
-    """The labels, less those that a whole exported table had in it already and are not this reviewer's work."""
-    fields = store.codebook.fields
-    if not all(find_column(frame.columns, f"{field}_{part}") for field in fields for part in ("source", "extra")):
-        return labels
-    known = {field: gold.standing(store, field) for field in fields}
-    new = {(unit, field): value for (unit, field), value in labels.items() if known[field].get(unit) != value}
-    if new:
-        notes.append("This file shows the model's labels, which sways a reviewer; give reviewers the queue instead.")
-    return new
+def _refuse_settlements(store: Store, sheet: Sheet) -> None:
+    """Whoever filled in that sheet saw the others' answers, so theirs would raise the agreement."""
+    reviewers = [name for (name,) in store.db.execute("SELECT DISTINCT reviewer FROM gold")]
+    for field in store.codebook.fields:
+        if any(find_column(sheet.frame.columns, opinion_column(field, reviewer)) for reviewer in reviewers):
+            raise TableError(f"{sheet.source} shows the reviewers' answers, so it holds settlements; pass --settle.")
 
 
-def _add(store: Store, labels: Labels, reviewer: str, source: str, notes: list[str]) -> int:
-    """Record the labels that the reviewer has not given already, and say how many."""
-    earlier = {
-        (unit, field): entry
-        for field in store.codebook.fields
-        for unit, own in gold.entries(store, field).items()
-        for entry in own
-        if entry.reviewer == reviewer and not entry.settles
-    }
-    # The same label again is news only if the definition has changed since.
-    fresh = {at: value for at, value in labels.items() if at not in earlier or earlier[at][-2:] != (value, True)}
-    gold.append(store, [(unit, field, value) for (unit, field), value in fresh.items()], reviewer, source)
-    if changed := sum(at in earlier and earlier[at].value != value for at, value in fresh.items()):
-        notes.append(
-            f"{counted(changed, 'earlier label')} by {reviewer} changed. If these are another person's, import "
-            "the first file again, and then this one with its own --reviewer."
+def _read(store: Store, sheet: Sheet) -> tuple[Asked, Filled]:
+    """Under the codebook that the sheet went out with, unless its answers show that they are to the present one."""
+    present, book = present_asked(store), store.codebook
+    asked = handouts.asked_in(store, sheet.frame, sheet.known_units, has_texts=sheet.text_column is not None)
+    if asked is None or asked.codebook == present.codebook:
+        return present, sheet.read(book)
+    earlier = store.version(asked.codebook)
+    new_columns = set(sheet.columns_of(book).values()) - set(sheet.columns_of(earlier).values())
+    if not any(sheet.frame[name].map(spelling).any() for name in new_columns):
+        with suppress(TableError):
+            filled = sheet.read(earlier)
+            questions = [gold_of(store).log.question(*asked, field) for field in sheet.columns_of(earlier)]
+            if not all(question.change.same_choices for question in questions):
+                filled.notes.append(
+                    f"{sheet.source} went out under version {asked.codebook} of the codebook, so its labels were "
+                    "chosen among that one's. If the reviewer had the present choices, copy them into a new queue."
+                )
+            return asked, filled
+    return present, sheet.read(book)
+
+
+def _news(store: Store, sheet: Sheet, asked: Asked, filled: Filled, reviewer: str, settles: bool) -> Labels:
+    """The labels that the study does not have already."""
+    gold, labels, notes = gold_of(store), _own_work(store, sheet, filled), sheet.notes()
+    earlier = {place: _earlier(gold, asked, *place, reviewer, settles) for place in labels}
+    repeats = [answer is not None and answer.given == labels[place] for place, answer in earlier.items()]
+    has_stale = any(answer is not None and answer.stale for answer in earlier.values())
+    if has_stale and all(repeats) and not handouts.went_out_since_the_edit(store, sheet.known_units):
+        filled.notes.append(
+            f"These are the answers that {reviewer} gave before the codebook changed, and no new reading."
         )
-    return len(fresh)
+        return {}
+    news = {}
+    for (unit, field), value in labels.items():
+        answer = earlier[unit, field]
+        if answer is None or not _repeats(answer, value, asked) or notes.get(unit, answer.note) != answer.note:
+            news[unit, field] = value
+    standing = [(earlier[place], value) for place, value in news.items()]
+    changed = sum(answer is not None and answer.fresh and answer.value != value for answer, value in standing)
+    if changed and not settles:
+        filled.notes.append(
+            f"{counted(changed, 'earlier label')} by {reviewer} changed. If these are another person's, import the "
+            "first file again, and then this one with its own --reviewer; or with --settle, if they are settlements."
+        )
+    return news
 
 
-def only_labels(store: Store, frame: pd.DataFrame) -> bool:
-    """Whether an imported sheet holds nothing but what its export did, and labels."""
-    book = store.codebook
-    known = [
-        columns.id_column(store).name,
-        columns.text_column(store).name,
-        *columns.shown_names(store),
-        columns.RETRIEVED,
-        *AROUND,
-        *book.fields,
+def _earlier(gold: Gold, asked: Asked, unit: int, field: str, reviewer: str, settles: bool) -> Answer | None:
+    """The answer that a new one would take the place of. For an old sheet, that is the last under the same codebook."""
+    question = gold.log.question(*asked, field)
+    readings = gold.readings.get(unit, {}).get(question.field)
+    if readings is None:
+        return None
+    standing = readings.settlement if settles else readings.answers.get(reviewer)
+    own = [answer for answer in readings.history if (answer.settles, answer.reviewer) == (settles, reviewer)]
+    alike = [answer for answer in own if answer.question is question]
+    return alike[-1] if alike and not question.is_present else standing
+
+
+def _repeats(answer: Answer, value: JsonValue, asked: Asked) -> bool:
+    """The same label again is news only if the field has changed since."""
+    if answer.question.asked == asked:
+        return answer.given == value
+    return answer.fresh and not answer.question.change.reworded and answer.value == value
+
+
+def _own_work(store: Store, sheet: Sheet, filled: Filled) -> Labels:
+    """The labels, less those that a whole exported table had in it already."""
+    fields, names = store.codebook.fields, sheet.frame.columns
+    if not all(find_column(names, f"{field}_{part}") for field in fields for part in ("source", "extra")):
+        return filled.labels
+    known = {field: gold_of(store).labels(field) for field in fields}
+    own = {
+        (unit, field): value
+        for (unit, field), value in filled.labels.items()
+        if known.get(field, {}).get(unit) != value
+    }
+    if own:
+        filled.notes.append(
+            "This file shows the model's labels, which sways a reviewer; give reviewers the queue instead."
+        )
+    return own
+
+
+def _check_filters(gold: Gold, sheet: Sheet, filled: Filled, reviewer: str | None) -> None:
+    def applies(unit: int, field: str) -> bool | None:
+        return gold.applies_for(reviewer, unit, field) if field in gold.book.conditions else True
+
+    for (unit, field), row in filled.skipped.items():
+        if applies(unit, field):
+            raise TableError(
+                f"Row {row} of {sheet.source} marks {field} as not applicable, but it applies there "
+                f'({gold.book.fields[field].when}); answer it, or write "{UNDECIDED}".'
+            )
+    needless = [
+        field for (unit, field), value in filled.labels.items() if value != UNDECIDED and applies(unit, field) is False
     ]
-    return all(find_column(dict.fromkeys(known), str(name)) or cells.isna().all() for name, cells in frame.items())
-
-
-def _read_labels(store: Store, frame: pd.DataFrame, source: str, notes: list[str]) -> Labels:
-    ids = column(frame, columns.id_column(store).name, source)
-    found = {field: name for field in store.codebook.fields if (name := find_column(frame.columns, field))}
-    if not found:
-        raise TableError(f"{source} has no column named for a field; it needs {listing(store.codebook.fields)}.")
-    units = find_units(store, map(spelling, ids)).tolist()
-    _check_texts(store, frame, units, source)
-
-    labels: Labels = {}
-    for field, name in found.items():
-        kind, marks, wrong = store.codebook.fields[field], Counter[str](), list[str]()
-        known = set(map(fold, kind.definitions()))
-        cells = as_fits(frame, name, partial(_allowed, kind), amounts=False)
-        for row, key, unit, cell in zip(frame.index, ids, units, cells, strict=True):
-            if isinstance(cell, str) and frame.attrs.get("corrections") == name:
-                cell = {"text": cell}
-            if not spelling(cell) or (unit < 0 and fold(cell) in NO_VALUE):
-                continue
-            if unit < 0:
-                raise TableError(f'Row {row} of {source} has {ids.name} "{spelling(key)}", which {_unknown(key)}.')
-            if fold(cell) in NO_VALUE and kind.type != "correction":
-                marks[taken := "a label" if fold(cell) in known else "empty"] += 1
-                if taken == "empty":
-                    continue
-            try:
-                value = UNDECIDED if fold(cell) == UNDECIDED else _parse(store, field, cell, unit)
-            except CodebookError as error:
-                if fold(cell) in NO_VALUE:
-                    marks["empty"] += 1
-                elif wrong:
-                    wrong.append(f'{row} ("{spelling(cell)}")')
-                else:
-                    wrong.append(f'Row {row} of {source} has {field} "{spelling(cell)}", which {error}.')
-                continue
-            if labels.setdefault((unit, field), value) != value:
-                raise TableError(
-                    f'Row {row} of {source} has {field} "{spelling(cell)}" for {ids.name} "{spelling(key)}", which an '
-                    f'earlier row labels "{labels[unit, field]}"; import each reviewer\'s labels separately.'
-                )
-        if wrong:
-            raise TableError(wrong[0] + f" Also wrong: row {listing(wrong[1:])}." * (len(wrong) > 1))
-        notes += [f'NA in {counted(count, "cell")} of "{name}" is read as {taken}.' for taken, count in marks.items()]
-    return labels
-
-
-def _allowed(kind: Field, cell: object) -> bool:
-    try:
-        kind.parse(cell)
-    except CodebookError:
-        return False
-    return True
-
-
-def _unknown(key: object) -> str:
-    rounded = re.fullmatch(r"\d\.\d+e\+\d+|\d{15}0+", spelling(key), re.I)
-    return "is not in the study" + "; a spreadsheet rounds long ids so, unless the queue is an .xlsx" * bool(rounded)
-
-
-def _parse(store: Store, field: str, cell: object, unit: int) -> Any:
-    ((_, text),) = columns.keys_and_texts(store, [unit])
-    guarded = isinstance(cell, str) and cell.startswith("'") and cell[1:].startswith(FORMULA_START)
-    return store.codebook.fields[field].parse(str(cell)[1:] if guarded else cell, text or "")
-
-
-def _check_texts(store: Store, frame: pd.DataFrame, units: list[int], source: str) -> None:
-    """A sheet with one column sorted and the others not would put every label on the wrong text."""
-    name = find_column(frame.columns, columns.text_column(store).name)
-    if name is None:
-        return
-    known = [at for at, unit in enumerate(units) if unit >= 0]
-    ours = [spelling(text) for _, text in columns.keys_and_texts(store, [units[at] for at in known])]
-    folded = None
-    for at, own, shown in zip(known, ours, map(spelling, frame[name].iloc[known]), strict=True):
-        if shown and shown != own and fold(shown) != fold(own):
-            folded = folded or {fold(text) for text in ours}
-            if fold(shown) in folded:
-                raise TableError(
-                    f"Row {frame.index[at]} of {source} has the text of another id, as if one column had been sorted "
-                    "without the others; put ids and texts back together."
-                )
+    filled.notes += [
+        f"{counted(needless.count(field), 'answer')} to {field} on rows that its filter skips "
+        f"({gold.book.fields[field].when}): kept, but not counted."
+        for field in dict.fromkeys(needless)
+    ]

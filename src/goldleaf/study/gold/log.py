@@ -1,18 +1,32 @@
-"""People's labels. Nothing here is ever changed or deleted: a correction is a later row."""
+"""People's answers as they were given. Nothing here is ever changed or deleted: a correction is a later row."""
 
 import json
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property, reduce
 from typing import NamedTuple
 
 from pydantic import JsonValue
 
-from goldleaf.errors import CodebookError, StudyError, counted
-from goldleaf.study.corpus import columns
-from goldleaf.study.store import Store, now, variables_in
+from goldleaf.codebook import Change, Codebook, Rename
+from goldleaf.codebook.renaming import renamed
+from goldleaf.errors import StudyError
+from goldleaf.study.store import Store, now
 from goldleaf.tables import UNDECIDED, fold
 
-Gold = dict[int, JsonValue]
-"""A value, or UNDECIDED, for each unit that has one."""
+MAX_NOTE = 10_000
+
+
+class Asked(NamedTuple):
+    """What a reviewer was shown."""
+
+    codebook: int
+    renames: int
+    """How many had been made by then."""
+
+
+def present_asked(store: Store) -> Asked:
+    return Asked(store.record_version(), len(store.renames()))
 
 
 def append(
@@ -21,144 +35,145 @@ def append(
     reviewer: str,
     source: str,
     *,
+    asked: Asked | None = None,
     settles: bool = False,
-    note: str | None = None,
+    notes: dict[int, str] | None = None,
     seconds: float | None = None,
 ) -> None:
     """Record (unit, field, value) for one reviewer. None withdraws that reviewer's label, or the settlement."""
-    shared = (reviewer, store.codebook_version(), settles, note, seconds, source, now())
+    notes = notes or {}
+    if any(len(note) > MAX_NOTE for note in notes.values()):
+        raise StudyError(f"A note may be up to {MAX_NOTE:,} characters long; shorten it.")
+    shared = (reviewer, *(asked or present_asked(store)), settles, seconds, source, now())
     store.db.executemany(
-        "INSERT INTO gold (unit, field, kind, value, reviewer, codebook, settles, note, seconds, source, created) "
-        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        [(unit, field, *_stored(value), *shared) for unit, field, value in labels],
+        "INSERT INTO gold (unit, field, kind, value, note, reviewer, codebook, renames, settles, seconds, source, "
+        "created) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        [(unit, field, *_stored(value), _encodable(notes.get(unit)), *shared) for unit, field, value in labels],
     )
 
 
 def _stored(value: JsonValue) -> tuple[str, str | None]:
-    if value is None or value == UNDECIDED:
-        return "withdrawn" if value is None else "undecided", None
-    return "label", json.dumps(value)
+    if value is None:
+        return "withdrawn", None
+    return ("undecided", None) if value == UNDECIDED else ("label", json.dumps(value))
 
 
-def _loaded(kind: str, value: str | None) -> JsonValue:
-    return UNDECIDED if kind == "undecided" else json.loads(value or "null")
+def _encodable(note: str | None) -> str | None:
+    return (note or "").strip().encode(errors="replace").decode() or None
 
 
 def reviewer_named(store: Store, name: str) -> str:
     """The name as it was first written, whatever its case now."""
-    if not 0 < len(name.strip()) <= 100 or not name.strip().isprintable():
+    name = name.strip()
+    if not 0 < len(name) <= 100 or not name.isprintable():
         raise StudyError("A reviewer's name must be from 1 to 100 characters on one line.")
     known = store.db.execute("SELECT DISTINCT reviewer FROM gold UNION SELECT DISTINCT reviewer FROM assignments")
-    return str(next((each for (each,) in known if fold(each) == fold(name)), name.strip()))
+    return str(next((written for (written,) in known if fold(written) == fold(name)), name))
 
 
-class Entry(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Question:
+    """One field of one codebook, and what has become of it."""
+
+    asked: Asked
+    asked_as: str
+    field: str
+    """Its name now. The present codebook may have no such field."""
+    change: Change
+    book: Codebook
+    renames: list[Rename]
+    present: Codebook
+
+    @cached_property
+    def is_present(self) -> bool:
+        """Whether its whole codebook is the present one, but for names."""
+        return reduce(renamed, self.renames, self.book).as_dict() == self.present.as_dict()
+
+
+class Answer(NamedTuple):
+    id: int
     unit: int
     reviewer: str
     settles: bool
+    question: Question
+    given: JsonValue
+    """As it was given: a value, UNDECIDED, or None for a withdrawal."""
     value: JsonValue
-    """None withdraws."""
-    current: bool
-    """Whether it was given under the field's present definition."""
+    """In the present codebook's terms; None if it must be given again."""
+    note: str | None
+    source: str
+    created: str
+
+    @property
+    def withdraws(self) -> bool:
+        return self.given is None
+
+    @property
+    def stale(self) -> bool:
+        return self.value is None and not self.withdraws
+
+    @property
+    def fresh(self) -> bool:
+        """Whether it counts, and was chosen from just the present choices."""
+        return self.value is not None and self.question.change.same_choices
+
+    @property
+    def written(self) -> str:
+        """As a person would type it, under the present names if it has them."""
+        change = self.question.change
+        value = self.given if self.given == UNDECIDED else change.translated(self.given)
+        return change.earlier.typed(self.given) if value is None else change.present.typed(value)
 
 
-def history(store: Store, field: str, needed: Collection[str] | None = None, after: int = 0) -> Iterator[Entry]:
-    """The field's rows past the id `after`, in order.
+class Log:
+    """Reads the answers in the terms of one codebook."""
 
-    A label given before one of the `needed` variables existed, such as a tag added since, says nothing about it and
-    is passed over. By default all of the field's are needed.
-    """
-    asked = {
-        name for name, own in store.codebook.variables.items() if own == field and (needed is None or name in needed)
-    }
-    present, books = store.codebook.as_dict()["fields"][field], store.db.execute("SELECT id, meaning FROM codebooks")
-    usable = {
-        number: json.loads(meaning)["fields"].get(field) == present
-        for number, meaning in books
-        if asked <= variables_in(meaning).keys()
-    }
-    query = "SELECT unit, reviewer, settles, kind, value, codebook FROM gold WHERE +field = ? AND id > ? ORDER BY id"
-    for unit, reviewer, settles, kind, value, book in store.db.execute(query, (field, after)):
-        if book in usable:
-            yield Entry(unit, reviewer, bool(settles), _loaded(kind, value), usable[book])
+    def __init__(self, store: Store, book: Codebook) -> None:
+        self._store = store
+        self._book = book
+        self._renames = store.renames()
+        self._recalled = set(store.db.execute("SELECT unit, field, codebook FROM recalls"))
+        self._questions: dict[tuple[int, int, str], Question] = {}
+        self._values: dict[tuple[Question, str, str | None], tuple[JsonValue, JsonValue]] = {}
 
+    def answers(self, after: int = 0) -> Iterator[Answer]:
+        """Those past an id, in order."""
+        rows = self._store.db.execute(
+            "SELECT id, unit, reviewer, settles, codebook, renames, field, kind, value, note, source, created "
+            "FROM gold WHERE id > ? ORDER BY id",
+            (after,),
+        ).fetchall()
+        for id, unit, reviewer, settles, codebook, renames, field, kind, stored, *recorded in rows:
+            question = self.question(codebook, renames, field)
+            given, value = self._value(question, kind, stored)
+            if (unit, field, codebook) in self._recalled and not question.is_present:
+                value = None
+            yield Answer(id, unit, reviewer, bool(settles), question, given, value, *recorded)
 
-def entries(store: Store, field: str, needed: Collection[str] | None = None) -> dict[int, list[Entry]]:
-    """Each unit's standing labels, with the one that counts first.
+    def question(self, codebook: int, renames: int, field: str) -> Question:
+        key = codebook, renames, field
+        if key not in self._questions:
+            self._questions[key] = self._traced(Asked(codebook, renames), field)
+        return self._questions[key]
 
-    That is a settlement, unless someone has labelled the row since; else one under the present definition; and among
-    those, that of whoever was given the row first.
-    """
-    found: dict[int, dict[str | None, Entry]] = {}
-    for entry in history(store, field, needed):
-        own = found.setdefault(entry.unit, {})
-        own.pop(None, None)
-        own[None if entry.settles else entry.reviewer] = entry
-    query = (
-        "SELECT reviewer FROM (SELECT reviewer, created, 0 AS late, id FROM assignments WHERE unit = ?1 "
-        "UNION ALL SELECT reviewer, created, 1, id FROM gold WHERE field = ?2 AND unit = ?1) ORDER BY created, late, id"
-    )
-    ranked = {}
-    for unit, own in found.items():
-        kept = [entry for entry in own.values() if entry.value is not None]
-        if len(kept) > 1:
-            order = [name for (name,) in store.db.execute(query, (unit, field))]
-            kept.sort(key=lambda entry: (not entry.settles, not entry.current, order.index(entry.reviewer)))
-        if kept:
-            ranked[unit] = kept
-    return ranked
+    def _traced(self, asked: Asked, asked_as: str) -> Question:
+        book, since = self._store.version(asked.codebook), self._renames[asked.renames :]
+        name, of_labels = asked_as, []
+        for rename in since:
+            name = rename.of_field(name)
+            if rename.field == name:
+                of_labels.append((rename.old, rename.new))
+        earlier = book.fields[asked_as]
+        change = Change(earlier, self._book.fields.get(name, earlier), of_labels)
+        # If the codebook has been put back as it was before a merge, the answers are those from before it too.
+        undone = (Change(earlier, change.present, of_labels[:kept]) for kept in reversed(range(len(of_labels))))
+        if not change.same_choices:
+            change = next((other for other in undone if other.same_choices), change)
+        return Question(asked, asked_as, name, change, book, since, self._book)
 
-
-def by_reviewer(store: Store, field: str, needed: Collection[str] | None = None) -> dict[int, dict[str, JsonValue]]:
-    """Each unit's standing labels by reviewer, without settlements."""
-    found = entries(store, field, needed)
-    return {unit: {each.reviewer: each.value for each in own if not each.settles} for unit, own in found.items()}
-
-
-def latest(store: Store, field: str, unit: int, reviewer: str, settles: bool) -> JsonValue:
-    """What one reviewer last said of a unit, or how they last settled it."""
-    query = (
-        "SELECT kind, value FROM gold WHERE field = ? AND unit = ? AND reviewer = ? AND settles = ? ORDER BY id DESC"
-    )
-    return _loaded(*store.db.execute(query, (field, unit, reviewer, settles)).fetchone())
-
-
-def settled(store: Store, field: str) -> set[int]:
-    return {unit for unit, own in entries(store, field).items() if own[0].settles}
-
-
-def standing(store: Store, field: str, needed: Collection[str] | None = None) -> Gold:
-    """The label that counts for each unit."""
-    return {unit: own[0].value for unit, own in entries(store, field, needed).items()}
-
-
-def complete(store: Store, *, of_begun: bool = False) -> set[int]:
-    """The units that have a label for every field; or, `of_begun`, for every field that has any."""
-    each = [set(standing(store, field, () if of_begun else None)) for field in store.codebook.fields]
-    return set.intersection(*(list(filter(None, each)) or each if of_begun else each))
-
-
-def checked(store: Store, field: str, gold: Gold) -> Gold:
-    """The labels in the present codebook's spelling. One that it no longer has cannot be counted."""
-    current = {}
-    for (unit, value), (key, text) in zip(gold.items(), columns.keys_and_texts(store, list(gold)), strict=True):
-        try:
-            current[unit] = value if value == UNDECIDED else store.codebook.fields[field].parse(value, text or "")
-        except CodebookError as error:
-            shown = "a value" if isinstance(value, list) else f'{field} "{value}"'  # a span would quote the text
-            raise StudyError(
-                f"The gold for id {key} has {shown}, which {error}; put that label back in the codebook, "
-                "or import new labels for such rows."
-            ) from None
-    return current
-
-
-def redefinition(store: Store, field: str) -> list[str]:
-    """A note, if any of the field's gold was given under another definition of it."""
-    if count := sum(not own[0].current for own in entries(store, field, ()).values()):
-        again = store.command("export", "queue.xlsx", "--queue", "--all")
-        return [
-            f'The definition of "{field}" was edited after {counted(count, "row")} of its gold had been labelled; if '
-            f"its meaning changed, have them read again (`{again}`)."
-        ]
-    return []
+    def _value(self, question: Question, kind: str, stored: str | None) -> tuple[JsonValue, JsonValue]:
+        key = question, kind, stored
+        if key not in self._values:
+            given = UNDECIDED if kind == "undecided" else json.loads(stored or "null")
+            self._values[key] = given, None if given is None else question.change.carried(given)
+        return self._values[key]

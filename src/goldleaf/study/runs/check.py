@@ -14,16 +14,15 @@ from goldleaf.faithfulness.detectors import DETECTORS
 from goldleaf.faithfulness.request import name_of
 from goldleaf.labeling import ReplyStore
 from goldleaf.models import Served
-from goldleaf.sampling import counted_sample
 from goldleaf.study.corpus import columns
-from goldleaf.study.gold import log as gold
-from goldleaf.study.runs import recorder as recording
-from goldleaf.study.runs import run as runs
-from goldleaf.study.sample import queues
+from goldleaf.study.gold import gold_of
+from goldleaf.study.runs.recorder import Recorder, RunSpec, only_labeller, record_spending
+from goldleaf.study.runs.run import NO_MODEL, Run
+from goldleaf.study.sample.progress import counting
 from goldleaf.study.store import CODEBOOK, Store
 
 
-def check(store: Store, request: Request, progress: Callable[[int, int], None], *, fit: bool) -> runs.Run:
+def check(store: Store, request: Request, progress: Callable[[int, int], None], *, fit: bool) -> Run:
     """Every row is checked each time, because a source may have been filled in; stored replies cost nothing."""
     if getattr(store.codebook.fields.get(FIELD), "type", None) != "boolean":
         raise StudyError(
@@ -37,25 +36,25 @@ def check(store: Store, request: Request, progress: Callable[[int, int], None], 
     claims = columns.read_column(store, columns.text_column(store))
     cases = request.cases(claims, lambda name: columns.read_column(store, columns.named(store, name)))
     known = _gold(store, cases) if fit else None
-    making, asker = _making(request, checker, known), checker.asker(ReplyStore(store.db))
-    with recording.only_labeller(store):
+    spec, asker = _spec(request, checker, known), checker.asker(ReplyStore(store.db))
+    with only_labeller(store):
         progress(0, store.size)
-        recorder = recording.Recorder(store, making, 0, lambda *_: None)
+        recorder = Recorder(store, spec, 0, store.size, lambda *_: None)
         try:
             checker.run(cases, asker, recorder.add, lambda done: progress(done, store.size), known)
         finally:
             recorder.write()
-        recorder.finish()
-        recording.record_spending(store, making, asker.jobs.values())
-        prompts = "\n\n".join([making.prompt, *dict.fromkeys(job.prompt() for job in asker.jobs.values())])
-        store.db.execute("UPDATE runs SET prompt = ? WHERE name = ? AND current", (prompts, making.name))
-    return next(run for run in runs.runs(store) if run.name == request.name)
+        record_spending(store, spec, asker.jobs.values())
+        run = recorder.finish()
+        prompts = "\n\n".join([spec.prompt, *dict.fromkeys(job.prompt() for job in asker.jobs.values())])
+        store.db.execute("UPDATE runs SET prompt = ? WHERE id = ?", (prompts, run.id))
+    return run
 
 
 def _gold(store: Store, cases: list[Case]) -> Gold:
-    given = gold.standing(store, FIELD)
-    found, labels = counted_sample(queues.strata(store), store.size, given), np.full(store.size, np.nan)
-    for unit, value in given.items():
+    gold, labels = gold_of(store), np.full(store.size, np.nan)
+    found = counting(store, gold, [FIELD])
+    for unit, value in gold.labels(FIELD).items():
         labels[unit] = value if found.counts[unit] and isinstance(value, bool) else np.nan
     cluster = columns.clusters(store)
     sources = pd.Series([case.origin for case in cases])
@@ -63,7 +62,7 @@ def _gold(store: Store, cases: list[Case]) -> Gold:
     return Gold(labels, groups, 1 / np.where(found.prob > 0, found.prob, 1))
 
 
-def _making(request: Request, checker: Checker, known: Gold | None) -> recording.Making:
+def _spec(request: Request, checker: Checker, known: Gold | None) -> RunSpec:
     plain = Request()
     options = ("source", "instruction", "samples", "logprobs", "threshold", "prompt", "self_contradiction")
     settings = {"detector": ",".join(checker.detectors), "fit": known is not None, "own_codebook": False}
@@ -74,5 +73,8 @@ def _making(request: Request, checker: Checker, known: Gold | None) -> recording
     named = [settings.get(name) for name in ("source", "instruction", "samples", "logprobs")]
     parts = json.dumps([checker.fingerprint, named]).encode() + (b"" if known is None else known.labels.tobytes())
     method = " ".join(DETECTORS[name].method for name in checker.detectors)
-    model = checker.models[0].spec if checker.models else runs.NO_MODEL
-    return recording.Making(request.name, hashlib.sha256(parts).hexdigest(), model, method, settings, [FIELD])
+    model = checker.models[0].spec if checker.models else NO_MODEL
+    fingerprint = hashlib.sha256(parts).hexdigest()
+    return RunSpec(
+        name=request.name, fingerprint=fingerprint, model=model, prompt=method, settings=settings, fields=[FIELD]
+    )

@@ -1,7 +1,8 @@
 """What a run gave: each unit's status and labels, and whatever was kept with them."""
 
 import json
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache, partial
 from sys import intern
 from typing import Any, Literal
 
@@ -9,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from goldleaf.arrays import FloatArray
+from goldleaf.codebook import Change
 from goldleaf.errors import counted
 from goldleaf.labeling import PENDING, RETRIED_ON_REQUEST
 from goldleaf.study.runs.run import Run
@@ -16,13 +18,34 @@ from goldleaf.study.store import Store
 
 
 def status_counts(store: Store, run: Run) -> dict[str, int]:
-    query = "SELECT status, count(*) FROM outcomes WHERE run = ? AND status != 'ok' GROUP BY 1"
-    failed, reached = (
-        dict(store.db.execute(query, (run.id,))),
-        store.value("SELECT count(*) FROM outcomes WHERE run = ?", run.id),
-    )
-    counts, pending = {"ok": reached - sum(failed.values()), **failed}, store.size - reached
-    return {**counts, **({PENDING: pending} if pending else {})}
+    def count() -> dict[str, int]:
+        query = "SELECT status, count(*) FROM outcomes WHERE run = ? AND status != 'ok' GROUP BY 1"
+        failed = dict(store.db.execute(query, (run.id,)))
+        pending = store.size - reached(store, run)
+        counts = {"ok": reached(store, run) - sum(failed.values()), **failed}
+        return counts | ({PENDING: pending} if pending else {})
+
+    return store.remembered((status_counts, run.id), count)
+
+
+def reached(store: Store, run: Run) -> int:
+    """How many rows have an outcome."""
+    query = "SELECT count(*) FROM outcomes WHERE run = ?"
+    return store.remembered((reached, run.id), lambda: int(store.value(query, run.id)))
+
+
+def statuses_of(store: Store, run: Run, units: Sequence[int]) -> list[str]:
+    query = "SELECT unit, status FROM outcomes WHERE run = ? AND unit IN (SELECT value FROM json_each(?))"
+    found = dict(store.db.execute(query, (run.id, json.dumps(list(units)))))
+    return [found.get(unit, PENDING) for unit in units]
+
+
+def forget(store: Store, run: Run, units: Sequence[int]) -> int:
+    """Make these units pending again, and say how many were not. Their replies stay."""
+    some, given = "run = ? AND unit IN (SELECT value FROM json_each(?))", (run.id, json.dumps(list(units)))
+    for field in run.made:
+        store.db.execute(f"DELETE FROM labels WHERE {some} AND field = ?", (*given, field))
+    return store.db.execute(f"DELETE FROM outcomes WHERE {some}", given).rowcount
 
 
 def _within(store: Store, units: range | None) -> tuple[int, int]:
@@ -44,7 +67,34 @@ _LABELS = "FROM labels WHERE run = ? AND field = ? AND unit >= ? AND unit < ?"
 
 
 def labels(store: Store, run: Run, field: str, units: range | None = None) -> tuple[list[Any], FloatArray]:
-    """Each unit's value, or None, and its confidence."""
+    """Each unit's value in the present codebook's terms, or None, and its confidence."""
+    values, confidence = stored_labels(store, run, field, units)
+    change = run.changes[field]
+    if change.earlier.model_dump() != change.present.model_dump():
+        values = _mapped(values, partial(_in_present_terms, change))
+    filters = store.codebook.with_filters([field])[:-1]
+    if not filters or not set(filters) <= set(run.fields):
+        return values, confidence
+    # The filter may have been added or edited since, so it is applied to the run's own answers again.
+    names = [*filters, field]
+    rows = zip(*(labels(store, run, name, units)[0] for name in filters), values, strict=True)
+    return _mapped(rows, lambda row: store.codebook.with_skips(dict(zip(names, row, strict=True)))[field]), confidence
+
+
+def _in_present_terms(change: Change, value: Any) -> Any:
+    if change.earlier.is_skipped(value):
+        return value if change.present.when else None
+    return None if value is None else change.translated(value)
+
+
+def _mapped(values: Iterable[Any], function: Callable[[Any], Any]) -> list[Any]:
+    """A corpus has few different labels, so each is worked out once."""
+    known: dict[str, Any] = {}
+    return [known[key] if (key := repr(value)) in known else known.setdefault(key, function(value)) for value in values]
+
+
+def stored_labels(store: Store, run: Run, field: str, units: range | None = None) -> tuple[list[Any], FloatArray]:
+    """The same, as the run gave them."""
     start, stop = _within(store, units)
     values, sure, parse = [None] * (stop - start), [None] * (stop - start), lru_cache(4096)(json.loads)
     for unit, value, confidence in store.db.execute(
@@ -121,7 +171,7 @@ def failure_notes(store: Store, run: Run, counts: dict[str, int]) -> list[str]:
     """For each way in which rows failed: an example, and what to do."""
     checks = {"unreadable": "use --detector judge with a multilingual model", "error": _CURES["error"]}
     usual = dict.fromkeys(RETRIED_ON_REQUEST, "another model may do better") | checks
-    notes, cures = [], _CURES | (usual if "detector" in run.settings else {})
+    notes, cures = [], _CURES | (usual if run.checks else {})
     query = "SELECT key, detail FROM outcomes JOIN units ON unit = id WHERE run = ? AND status = ?"
     for status in (status for status in counts if status in _CURES):
         key, detail = store.db.execute(query, (run.id, status)).fetchone()

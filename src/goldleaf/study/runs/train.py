@@ -13,15 +13,14 @@ import pandas as pd
 from goldleaf.arrays import IntArray
 from goldleaf.codebook import Codebook
 from goldleaf.errors import ModelError, StudyError, counted
-from goldleaf.sampling import counted_sample
+from goldleaf.sampling import counted_sample, reviewed_prefix
 from goldleaf.study.corpus import columns
 from goldleaf.study.corpus.items import items
-from goldleaf.study.gold import log as gold
-from goldleaf.study.runs import outputs
-from goldleaf.study.runs import recorder as recording
-from goldleaf.study.runs import run as runs
-from goldleaf.study.sample import leakage as head
-from goldleaf.study.sample import queues
+from goldleaf.study.gold import gold_of
+from goldleaf.study.runs import choice, outputs
+from goldleaf.study.runs.recorder import Recorder, RunSpec, only_labeller, record_spending, settled
+from goldleaf.study.runs.run import Run, runs
+from goldleaf.study.sample import leakage, queues
 from goldleaf.study.store import Store, now
 from goldleaf.tables import UNDECIDED, replacing
 from goldleaf.tables.replaceable import check_replaceable, mark_replaceable
@@ -42,12 +41,12 @@ def train(
     name: str,
     folder: Path,
     progress: Callable[[int, int], None],
-) -> runs.Run:
+) -> Run:
     book, base = trainable(store.codebook, fields), recipe.base
     from goldleaf.training.trainer import Trainer, check_folder
 
     check_folder(folder)
-    if any(run.name == name and not run.trained for run in runs.runs(store)):
+    if any(run.name == name and not run.trained for run in runs(store)):
         raise StudyError(f"Run {name} has other labels, which this would replace; choose a --name.")
     labels, shaped = _labels(store, book, on, recipe.seed)
     read = partial(items, store, context=book.context, neighbours=book.neighbours)
@@ -58,21 +57,29 @@ def train(
     fingerprint = hashlib.sha256(asked + examples.rows.tobytes() + examples.targets.tobytes()).hexdigest()
     how = "A linear layer on the encoder's mean output" if recipe.method == "head" else "The whole encoder"
     method = f"{how} was trained on {counted(len(examples.rows), 'row')}. No prompt was used."
-    making = recording.Making(name, fingerprint, base.spec, method, settings, list(book.fields), shaped_by=shaped)
+    spec = RunSpec(
+        name=name,
+        fingerprint=fingerprint,
+        model=base.spec,
+        prompt=method,
+        settings=settings,
+        fields=list(book.fields),
+        shaped_by=shaped,
+    )
     trainer = Trainer(book, recipe, examples, _clusters(store), progress)
-    with recording.only_labeller(store):
-        recorder = recording.Recorder(store, making, 0, lambda *_: None)
+    with only_labeller(store):
+        recorder = Recorder(store, spec, 0, store.size, lambda *_: None)
         try:
-            trainer.label(~recording.settled(store, making, ()), read, recorder.add)
+            trainer.label(~settled(store, spec, ()), read, recorder.add)
         finally:
             recorder.write()
-        recorder.finish()
-        recording.record_spending(store, making, [])
+        record_spending(store, spec, [])
+        run = recorder.finish()
         learnt = examples.rows.tolist() if on == GOLD else shaped
         trainer.save(
             folder, shaped_by=[text or "" for _, text in columns.keys_and_texts(store, learnt)], origin={"on": on}
         )
-    return next(run for run in runs.runs(store) if run.name == name)
+    return run
 
 
 def _clusters(store: Store) -> IntArray:
@@ -88,19 +95,18 @@ def _labels(store: Store, book: Codebook, on: str, seed: int) -> tuple[Labels, l
     shaped: set[int] = set()
     for name in book.fields:
         if on == GOLD:
-            labels[name] = gold.standing(store, name)
+            labels[name] = gold_of(store).labels(name)
             continue
-        (teacher,) = runs.runs_of(store, name, on)
+        (teacher,) = choice.in_use(store, name, on)
         if teacher.settings.get("on") == GOLD or teacher.settings.get("fit"):
             raise ModelError(f"Run {on} was fitted to gold, which would leak through it; train --on gold instead.")
         if teacher.outdated:
             raise StudyError(f"Run {on} was made under an earlier codebook; `{teacher.command(store)}` redoes it.")
         said = {unit: value for unit, value in enumerate(outputs.labels(store, teacher, name)[0]) if value is not None}
         labels[name] = said
-        shaped |= {*runs.examples(store, [teacher]), *head.shaping(store, [teacher])}
+        shaped |= {*leakage.examples(store, [teacher]), *leakage.shaping(store, [teacher])}
     kept = chosen_rows(labels, seed)
-    labels = {name: {unit: each[unit] for unit in kept if unit in each} for name, each in labels.items()}
-    return {name: gold.checked(store, name, each) for name, each in labels.items()}, sorted(shaped)
+    return {name: {unit: own[unit] for unit in kept if unit in own} for name, own in labels.items()}, sorted(shaped)
 
 
 def export_chats(store: Store, file: Path, on: str, share: float, *, force: bool) -> tuple[str, list[str]]:
@@ -130,7 +136,7 @@ def export_chats(store: Store, file: Path, on: str, share: float, *, force: bool
         query = "INSERT INTO uses SELECT value, 'training', NULL, NULL, ? FROM json_each(?)"
         store.db.execute(query, (now(), json.dumps(marked)))
     mark_replaceable(file)
-    left = len(gold.complete(store) - set(marked))
+    left = len(gold_of(store).labelled(store.codebook.fields) - set(marked))
     note = (
         f"The {counted(len(marked), 'gold row')} behind it will score no run begun from now on; {left:,} are left to."
     )
@@ -139,14 +145,14 @@ def export_chats(store: Store, file: Path, on: str, share: float, *, force: bool
 
 def _first_gold(store: Store, share: float) -> list[int]:
     """The start of each queue, so that the rest is still a random sample; or, if all is read, whole clusters."""
-    drawn, read = queues.strata(store), gold.complete(store)
+    drawn, read = queues.strata(store), gold_of(store).labelled(store.codebook.fields)
     if len(read) == store.size:
         clusters = _clusters(store)
         ranks = np.random.default_rng(0).permutation(count := int(clusters.max()) + 1)
         return np.flatnonzero(ranks[clusters] < round(share * count)).tolist()
     counts, chosen = counted_sample(drawn, store.size, read).counts, set[int]()
     for each in drawn:
-        done = int(counts[each.queue.units].sum())
+        done = reviewed_prefix(each.queue, counts)
         wanted = done if each.role in ("pilot", "certain") else min(round(share * done), done - 2 * (share < 1))
         chosen.update(each.queue.units[: each.queue.whole(max(wanted, 0))].tolist())
     return sorted(chosen) if drawn else []

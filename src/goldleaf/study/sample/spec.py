@@ -15,14 +15,13 @@ from goldleaf.inference.language.expressions import parse_expression, resolve
 from goldleaf.inference.problem import as_floats
 from goldleaf.labeling import PENDING
 from goldleaf.sampling import Plan, Reading, doubt_weights
-from goldleaf.study.analysis import audit as auditing
-from goldleaf.study.analysis import estimate as estimating
-from goldleaf.study.analysis import frame as gathering
+from goldleaf.study.analysis.estimate import put_stand_ins, used_by
+from goldleaf.study.analysis.frame import cells_of, levels, without_skips
 from goldleaf.study.analysis.view import View
 from goldleaf.study.corpus import columns
 from goldleaf.study.export.table import Export
-from goldleaf.study.runs import outputs
-from goldleaf.study.runs import run as runs
+from goldleaf.study.runs import choice, outputs
+from goldleaf.study.runs.run import Run, first_command
 from goldleaf.study.store import Store
 from goldleaf.tables import find_column, match_groups
 
@@ -31,7 +30,7 @@ MAX_STRATA = 100
 
 
 @dataclass(frozen=True)
-class Wish:
+class SampleSpec:
     """The options of `sample` that make a design."""
 
     weights: str = "equal"
@@ -46,39 +45,43 @@ class Wish:
         return {name: list(value) if name == "strata" else value for name, value in vars(self).items() if value}
 
     @classmethod
-    def of(cls, design: dict[str, Any]) -> "Wish":
+    def of(cls, design: dict[str, Any]) -> "SampleSpec":
         given = {name: design[name] for name in cls.__dataclass_fields__ if name in design}
         return replace(cls(**given), strata=tuple(design.get("strata", ())))
 
 
-def plan(store: Store, wish: Wish, notes: list[str]) -> Plan:
-    if wish.weights not in WEIGHTS:
-        raise StudyError(f'Rows cannot be weighted by "{wish.weights}"; {choices(wish.weights, WEIGHTS)}')
-    weights = _doubt(store) if wish.weights == "uncertainty" else np.ones(store.size)
-    if wish.weights == "uncertainty" and not np.ptp(weights):
+def plan_of(store: Store, spec: SampleSpec, notes: list[str]) -> Plan:
+    if spec.weights not in WEIGHTS:
+        raise StudyError(f'Rows cannot be weighted by "{spec.weights}"; {choices(spec.weights, WEIGHTS)}')
+    weights = _doubt(store) if spec.weights == "uncertainty" else np.ones(store.size)
+    if spec.weights == "uncertainty" and not np.ptp(weights):
         notes.append(
             "The model is equally sure of every row, so the weights are equal; --votes or a second run would tell."
         )
-    if wish.aim is not None:
-        weights = weights * _leverage(store, wish.aim, wish.family)
-    elif wish.family is not None:
+    if spec.aim is not None:
+        weights = weights * _leverage(store, spec.aim, spec.family)
+    elif spec.family is not None:
         raise StudyError("--family belongs to the regression named with --aim.")
-    strata, names = _strata(store, wish.strata) if wish.strata else (None, [])
-    clusters = _clusters(store, strata) if wish.clusters else None
-    return Plan(weights, strata, names, clusters, None if wish.flag is None else _flagged(store, wish.flag))
+    strata, names = _strata(store, spec.strata) if spec.strata else (None, [])
+    clusters = _clusters(store, strata) if spec.clusters else None
+    return Plan(weights, strata, names, clusters, None if spec.flag is None else _flagged(store, spec.flag))
 
 
-def _finished(store: Store, used: Sequence[runs.Run]) -> list[runs.Run]:
+def _finished(store: Store, used: Sequence[Run]) -> list[Run]:
     done = [run for run in used if PENDING not in outputs.status_counts(store, run)]
     if not done:
-        command = used[0].command(store) if used else runs.first_command(store)
+        command = used[0].command(store) if used else first_command(store)
         raise StudyError(f"This design needs a model's label for every row; run `{command}` first.")
     return [run for run in done if not run.outdated] or done
 
 
+def _main(store: Store, name: str) -> Run:
+    return choice.main_run(store, _finished(store, choice.in_use(store, name)))
+
+
 def _doubt(store: Store) -> FloatArray:
     """A row weighs as much as the question about it that is most in doubt."""
-    weights, used, levels = np.ones(store.size), _finished(store, runs.runs(store)), auditing.levels(store)
+    weights, used, level_of = np.ones(store.size), _finished(store, choice.all_in_use(store)), levels(store)
     for field in store.codebook.fields:
         answers = []
         for run in (run for run in used if field in run.fields):
@@ -89,20 +92,20 @@ def _doubt(store: Store) -> FloatArray:
                 (values, None if np.isnan(confidence).all() else confidence, run.settings.get("votes", 1) > 1)
             )
         for name in (name for name, own in store.codebook.variables.items() if own == field and answers):
-            cells = [gathering.cells_of(store, name, values) for values, *_ in answers]
-            if levels[name] == "ordinal":
+            cells = [cells_of(store, name, without_skips(store, field, values)) for values, *_ in answers]
+            if level_of[name] == "ordinal":
                 cells = [each.cat.codes.where(each.notna()) if each.dtype == "category" else each for each in cells]
             readings = [Reading(own, sure, voted) for own, (_, sure, voted) in zip(cells, answers, strict=True)]
-            weights = np.maximum(weights, doubt_weights(readings, levels[name]))
+            weights = np.maximum(weights, doubt_weights(readings, level_of[name]))
     return weights
 
 
 def _leverage(store: Store, target: str, family: str | None) -> FloatArray:
     view, question = View(store), inference.Question(target=target, predicted={}, family=family)
-    labelled, own = estimating.used_by(view, question)
-    used = {name: runs.default(_finished(store, runs.runs_of(store, name))) for name in labelled}
-    predicted = {name: [gathering.put_run(view, run, name)[0]] for name, run in used.items()}
-    return inference.leverage(view.frame(lambda each: each.name in own), replace(question, predicted=predicted))
+    labelled, own = used_by(view, question)
+    for name in labelled:
+        question = put_stand_ins(view, question, name, [_main(store, name)])
+    return inference.leverage(view.frame(lambda column: column.name in own), replace(question, signals=()))
 
 
 def _strata(store: Store, wanted: Sequence[str]) -> tuple[IntArray, list[str]]:
@@ -110,8 +113,8 @@ def _strata(store: Store, wanted: Sequence[str]) -> tuple[IntArray, list[str]]:
     own, parts = {each.name: each for each in columns.columns(store)}, []
     for written in wanted:
         if name := find_column(store.codebook.variables, written):
-            run = runs.default(_finished(store, runs.runs_of(store, name)))
-            cells = gathering.cells_of(store, name, outputs.labels(store, run, gathering.field_of(store, name))[0])
+            run = _main(store, name)
+            cells = cells_of(store, name, outputs.labels(store, run, choice.field_of(store, name))[0])
         else:
             name = resolve(written, [*own, *store.codebook.variables])
             cells = columns.read_column(store, own[name])

@@ -3,13 +3,23 @@
 CREATE TABLE study (
     created TEXT NOT NULL,
     revision INTEGER NOT NULL,        -- rises with every change that could move a result
-    layout TEXT                       -- JSON: the columns that place a row in its document, and how documents are split
+    layout TEXT,                      -- JSON: the columns that place a row in its document, and how documents are split
+    main_run TEXT,                    -- the name of the run that the user chose, if any
+    round INTEGER NOT NULL DEFAULT 1  -- the round of sampling whose target `sample` moves
 );
 
 CREATE TABLE codebooks (
     id INTEGER PRIMARY KEY,
     meaning TEXT NOT NULL UNIQUE,     -- JSON, without comments or layout
     source TEXT NOT NULL,             -- codebook.yaml as it then was
+    created TEXT NOT NULL
+);
+
+CREATE TABLE renames (
+    id INTEGER PRIMARY KEY,           -- 1, 2, 3…
+    field TEXT,                       -- for a label: its field, as it was then named
+    old TEXT NOT NULL,
+    new TEXT NOT NULL,
     created TEXT NOT NULL
 );
 
@@ -54,6 +64,9 @@ CREATE TABLE runs (
     prompt TEXT NOT NULL,
     settings TEXT NOT NULL,           -- JSON
     started TEXT NOT NULL,
+    state TEXT NOT NULL DEFAULT 'kept', -- kept; dropped; or carried, if a copy has its labels under new names
+    origin INTEGER REFERENCES runs,   -- for such a copy: the run that asked the model
+    trial INTEGER NOT NULL DEFAULT 0, -- 1 if it was never asked to label every row
     UNIQUE (name, fingerprint)
 );
 
@@ -96,11 +109,27 @@ CREATE TABLE gold (
     note TEXT,
     seconds REAL,
     source TEXT NOT NULL,
-    created TEXT NOT NULL
+    created TEXT NOT NULL,
+    renames INTEGER NOT NULL DEFAULT 0 -- how many had been made when its question was put; later ones apply to it
 );
 CREATE INDEX gold_by_unit ON gold (field, unit);
 CREATE TRIGGER gold_is_never_changed BEFORE UPDATE ON gold BEGIN SELECT raise(ABORT, 'gold is append-only'); END;
 CREATE TRIGGER gold_is_never_deleted BEFORE DELETE ON gold BEGIN SELECT raise(ABORT, 'gold is append-only'); END;
+
+CREATE TABLE recalls (                -- answers that the user wants given again under a later codebook
+    unit INTEGER NOT NULL REFERENCES units,
+    field TEXT NOT NULL,
+    codebook INTEGER NOT NULL REFERENCES codebooks,
+    PRIMARY KEY (unit, field, codebook)
+);
+
+CREATE TABLE handouts (               -- queues that went out, so that one that comes back late is known for what it is
+    id INTEGER PRIMARY KEY,
+    codebook INTEGER NOT NULL REFERENCES codebooks,
+    renames INTEGER NOT NULL,
+    marked INTEGER NOT NULL,          -- 1 if the file names its codebook's version
+    units TEXT NOT NULL               -- JSON
+);
 
 CREATE TABLE queues (
     id INTEGER PRIMARY KEY,
@@ -108,7 +137,8 @@ CREATE TABLE queues (
     design TEXT NOT NULL,             -- JSON: its role, rows, share of the target, seed, and how it was drawn
     target INTEGER NOT NULL,
     active INTEGER NOT NULL DEFAULT 1,
-    created TEXT NOT NULL
+    created TEXT NOT NULL,
+    round INTEGER NOT NULL DEFAULT 1  -- 0 for the pilot and for chosen rows, which are in no round
 );
 
 CREATE TABLE draws (

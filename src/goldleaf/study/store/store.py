@@ -3,17 +3,17 @@
 import json
 import shlex
 import sqlite3
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cached_property, lru_cache
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar, cast
 
-from goldleaf.codebook import Codebook, load_codebook, parse_codebook, read_source
-from goldleaf.database import choose_journal, connect
+from goldleaf.codebook import Codebook, Rename, document_of, load_codebook, parse_codebook, read_source
+from goldleaf.database import choose_journal, connect, connect_read_only, flush_log, is_writable
 from goldleaf.errors import StudyError
 from goldleaf.study.store.migrations import MIGRATIONS
 from goldleaf.tables import replacing
@@ -22,6 +22,8 @@ FORMAT = len(MIGRATIONS) + 1
 APPLICATION_ID = int.from_bytes(b"GLEF")
 DATABASE, CODEBOOK = "study.sqlite", "codebook.yaml"
 _ALWAYS_VERIFIED = 30_000_000
+
+Result = TypeVar("Result")
 
 
 def now() -> str:
@@ -32,10 +34,9 @@ def _meaning(codebook: Codebook) -> str:
     return json.dumps(codebook.as_dict(), ensure_ascii=False)
 
 
-@lru_cache(maxsize=64)
-def variables_in(meaning: str) -> dict[str, str]:
-    """The variables of a stored codebook, each with its field."""
-    return load_codebook({"fields": json.loads(meaning)["fields"]}).variables
+@lru_cache(maxsize=256)
+def _stored_codebook(meaning: str) -> Codebook:
+    return load_codebook(document_of(json.loads(meaning)))
 
 
 @dataclass
@@ -44,27 +45,50 @@ class Store:
 
     folder: Path
     db: sqlite3.Connection
+    read_only: bool = False
+    cache: dict[object, Any] = field(default_factory=dict)
+    """What has been worked out from the file while it is open."""
 
     @cached_property
-    def _source(self) -> str:
+    def source(self) -> str:
+        """The text of `codebook.yaml`."""
         return read_source(self.folder / CODEBOOK)
 
     @cached_property
     def codebook(self) -> Codebook:
         """`codebook.yaml` as it is now."""
-        known = self.value("SELECT 1 FROM codebooks WHERE source = ?", self._source)
-        return parse_codebook(self._source, CODEBOOK, accepted=bool(known))
+        known = self.value("SELECT 1 FROM codebooks WHERE source = ?", self.source)
+        return parse_codebook(self.source, CODEBOOK, accepted=bool(known))
 
-    @property
+    @cached_property
     def meaning(self) -> str:
         return _meaning(self.codebook)
 
-    def codebook_version(self, source: str | None = None) -> int:
-        """The number of the present codebook, or of the one with this text. It is recorded if it is new."""
-        meaning = self.meaning if source is None else _meaning(parse_codebook(source, CODEBOOK))
-        row = (meaning, source or self._source, now())
+    def present_version(self) -> int | None:
+        """The number of the present codebook, if anything has been done under it."""
+        return cast(int | None, self.value("SELECT id FROM codebooks WHERE meaning = ?", self.meaning))
+
+    def record_version(self, book: Codebook | None = None, source: str | None = None) -> int:
+        """The number of the present codebook, or of another with its `source`. It is recorded if it is new."""
+        meaning = self.meaning if book is None else _meaning(book)
+        row = (meaning, self.source if book is None else source or json.dumps(book.as_document()), now())
         self.db.execute("INSERT OR IGNORE INTO codebooks (meaning, source, created) VALUES (?, ?, ?)", row)
         return int(self.value("SELECT id FROM codebooks WHERE meaning = ?", meaning))
+
+    def version(self, number: int) -> Codebook:
+        """A codebook that was recorded."""
+        return _stored_codebook(self.value("SELECT meaning FROM codebooks WHERE id = ?", number))
+
+    def renames(self) -> list[Rename]:
+        return [Rename(*row) for row in self.db.execute("SELECT old, new, field FROM renames ORDER BY id")]
+
+    def remembered(self, key: object, work: Callable[[], Result]) -> Result:
+        """The result of `work`, which is done again only after this process has written to the study."""
+        changes, result = self.cache.get(key, (None, None))
+        if changes != self.db.total_changes:
+            result = work()
+            self.cache[key] = self.db.total_changes, result
+        return cast(Result, result)
 
     @property
     def size(self) -> int:
@@ -74,15 +98,22 @@ class Store:
         """The first cell that the query returns, or None."""
         return next(iter(self.db.execute(query, parameters).fetchone() or [None]))
 
+    def require_writable(self) -> None:
+        if self.read_only:
+            raise StudyError(f"{self.folder} is read-only, so it can be analysed but not changed; work on a copy.")
+
     @contextmanager
-    def change(self) -> Iterator[None]:
-        """A change to the data, made whole or not at all."""
+    def change(self, *, flush: bool = True) -> Iterator[None]:
+        """A change to the data, made whole or not at all. Unless `flush` is off, it is then in the file itself."""
+        self.require_writable()
         self.db.execute("BEGIN IMMEDIATE")
         with self.db:
             before = self.db.total_changes
             yield
             if self.db.total_changes > before:
                 self.db.execute("UPDATE study SET revision = revision + 1")
+        if flush:
+            flush_log(self.db)
 
     def verify(self, table: str | None = None) -> None:
         """SQLite notices damage only where it stumbles on it, and may else return fewer rows or other values."""
@@ -99,18 +130,34 @@ def open_store(folder: Path, *, whole: bool = False) -> Iterator[Store]:
     """Of a large study only the gold is checked for damage, unless the `whole` is asked for."""
     if not (folder / DATABASE).is_file():
         raise StudyError(f"There is no study in {folder}; check the path, or make one with `goldleaf init`.")
-    with _connect(folder / DATABASE) as db:
-        store = Store(folder, db)
+    read_only = not is_writable(folder / DATABASE)
+    with _connect(folder / DATABASE, read_only=read_only) as db:
+        store = Store(folder, db, read_only)
         if store.value("PRAGMA application_id") != APPLICATION_ID:
             raise StudyError(f"{folder / DATABASE} is not a goldleaf study; restore it from a copy.")
         if (version := store.value("PRAGMA user_version")) > FORMAT:
             raise StudyError(f"{folder} has format {version} and this goldleaf reads up to {FORMAT}; upgrade goldleaf.")
         small = (folder / DATABASE).stat().st_size <= _ALWAYS_VERIFIED
         store.verify(None if small or whole or version < FORMAT else "gold")
-        choose_journal(db, folder / DATABASE)
+        if not read_only:
+            choose_journal(db, folder / DATABASE)
+        if version < FORMAT and read_only:
+            with _migrated_copy(store) as copy:
+                yield copy
+            return
         if version < FORMAT:
             _migrate(store)
         yield store
+
+
+@contextmanager
+def _migrated_copy(store: Store) -> Iterator[Store]:
+    with closing(sqlite3.connect("", isolation_level=None, check_same_thread=False)) as temporary:
+        store.db.backup(temporary)
+        copy = Store(store.folder, temporary, read_only=True)
+        _migrate(copy)
+        temporary.execute("PRAGMA query_only = ON")
+        yield copy
 
 
 def _migrate(store: Store) -> None:
@@ -135,10 +182,10 @@ def create_store(folder: Path, codebook: str) -> Iterator[Store]:
             db.executescript(f"BEGIN; {(files(__package__) / 'schema.sql').read_text(encoding='utf-8')}; COMMIT")
             db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
             db.execute(f"PRAGMA user_version = {FORMAT}")
-            db.execute("INSERT INTO study VALUES (?, 0, NULL)", (now(),))
+            db.execute("INSERT INTO study (created, revision) VALUES (?, 0)", (now(),))
             store = Store(folder, db)
-            store._source = codebook
-            store.codebook_version()
+            store.source = codebook
+            store.record_version()
             yield store
             choose_journal(db, draft)
         if not kept:
@@ -157,9 +204,9 @@ def _left_only_if_used(folder: Path) -> Iterator[None]:
 
 
 @contextmanager
-def _connect(file: Path) -> Iterator[sqlite3.Connection]:
+def _connect(file: Path, *, read_only: bool = False) -> Iterator[sqlite3.Connection]:
     try:
-        with connect(file) as db:
+        with connect_read_only(file) if read_only else connect(file) as db:
             yield db
     except json.JSONDecodeError as error:
         if "\0" not in error.doc:  # what a lost sector leaves within a value
