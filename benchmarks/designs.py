@@ -1,10 +1,11 @@
-"""Every design of the queue on real model labels, with reviewers who stop anywhere; and what weighting by doubt gains.
+"""Every design of the queue on real model labels, with reviewers who stop anywhere; what doubt gains; and rounds.
 
-python benchmarks/designs.py [coverage | doubt] [SAMPLES]
+python benchmarks/designs.py [coverage | doubt | rounds] [SAMPLES]
 """
 
 import sys
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from itertools import product
 
@@ -26,7 +27,7 @@ POPULATIONS = {
     "summeval": (Task("summeval.csv", "gold ~ question", SIX), "item", "interval"),
     "learners": (Task("bea_dev_llm.csv", "gold", ["llm_diff_edits"], {"signals": ["n_tokens"]}), 5, "interval"),
 }
-DESIGNS = ["equal", "uncertainty", "strata", "clusters", "flagged", "pilot", "edited", "changed", "brought"]
+DESIGNS = ["equal", "uncertainty", "strata", "clusters", "flagged", "pilot", "edited", "chosen", "brought"]
 AUDITED = ["accuracy", "kappa", "macro_f1", "weighted_kappa", "icc", "mae", "bias"]
 
 
@@ -51,15 +52,15 @@ def reviewed(design, table, said, weights, rng):
         "clusters": Plan(equal, clusters=table["cluster"].to_numpy()),
         "flagged": Plan(equal, flagged=np.argsort(np.argsort(-weights, kind="stable")) < 80),
         "brought": Plan(weights * 80 / weights.sum(), first=rng.random(size) < weights * 80 / weights.sum()),
-    }.get(design, Plan(weights if design in ("edited", "changed") else equal))
-    if design in ("pilot", "changed"):
+    }.get(design, Plan(weights if design in ("edited", "chosen") else equal))
+    if design in ("pilot", "chosen"):
         first = rng.choice(size, 30, replace=False)
         fixed, units = (
             in_full("first", "pilot" if design == "pilot" else "certain", first, [seed]),
             np.setdiff1d(units, first),
         )
     drawn = fixed + draw_strata(plan, units, seed, 1)
-    if design == "changed":
+    if design == "chosen":
         drawn = with_targets(drawn, 300)
         return counted_sample(drawn, size, [*first, *review_order(drawn[1:])[: stop - 30]])
     return read_to(drawn, size, 300, stop, 30 * (design == "edited"))
@@ -101,6 +102,37 @@ def coverage(samples, cell):
     return found
 
 
+def second_round(samples, cell):
+    """200 rows at equal chances, alone and followed by 50 under another design."""
+    (task, cluster, level), design, rng = POPULATIONS[cell[0]], cell[1], np.random.default_rng(1)
+    table = task.table().drop(columns=["text", "source", "llama2_13b_ft"], errors="ignore")
+    table["cluster"] = pd.factorize(table[cluster])[0] if isinstance(cluster, str) else table.index // cluster
+    said, size = table[task.stand_ins[0]], len(table)
+    said, equal = pd.factorize(said.clip(upper=5) if level == "interval" else said)[0], np.ones(size)
+    plan = {
+        "uncertainty": Plan(doubt(table, task)),
+        "strata": Plan(equal, said, [str(code) for code in range(said.max() + 1)]),
+        "clusters": Plan(equal, clusters=table["cluster"].to_numpy()),
+    }[design]
+    options = {"predicted": {"gold": task.stand_ins}, "population": "finite", **task.options}
+    options["cluster"] = "cluster" if design == "clusters" else None
+    truth, rows = gl.estimate(table, task.target, method="gold", **options).tidy().set_index("term")["estimate"], []
+    for seed in rng.integers(2**31, size=samples).tolist():
+        first = with_targets(draw_strata(Plan(equal), np.arange(size), seed, 0), 200)
+        second = [replace(stratum, round=2) for stratum in draw_strata(plan, np.arange(size), seed, 1)]
+        for name, drawn in {"first": first, "both": with_targets(first + second, 250, 2)}.items():
+            found = counted_sample(drawn, size, review_order(drawn).tolist())
+            frame = table.assign(gold=table["gold"].where(found.counts), prob=found.prob)
+            rows += [row | {"rounds": name} for row in gl.estimate(frame, task.target, prob="prob", **options).rows]
+    rows = pd.DataFrame(rows)
+    rows["covers"] = rows["term"].map(truth).between(rows["ci_low"], rows["ci_high"])
+    rows["width"] = rows["ci_high"] - rows["ci_low"]
+    terms = rows.groupby(["rounds", "term"])[["covers", "width"]].mean()
+    covers, ratio = terms["covers"]["both"], terms["width"]["both"] / terms["width"]["first"]
+    found = {"population": cell[0], "second round": design, "covers": covers.mean(), "worst term": covers.min()}
+    return found | {"first alone covers": terms["covers"]["first"].mean(), "width": ratio.mean(), "widest": ratio.max()}
+
+
 def gain(samples, name):
     task, rng = FULL[name], np.random.default_rng(0)
     table = task.table()
@@ -135,7 +167,11 @@ def gain(samples, name):
 
 if __name__ == "__main__":
     count = int(sys.argv[2]) if len(sys.argv) > 2 else 1000
-    if sys.argv[1:2] != ["doubt"]:
+    wanted = sys.argv[1:2] or ["coverage", "doubt", "rounds"]
+    if "rounds" in wanted:
+        cells = list(product(POPULATIONS, ["uncertainty", "strata", "clusters"]))
+        show(pd.DataFrame(in_parallel(partial(second_round, count), cells)))
+    if "coverage" in wanted:
         table = pd.DataFrame(in_parallel(partial(coverage, count), list(product(POPULATIONS, DESIGNS))))
         show(table)
         show(
@@ -143,7 +179,7 @@ if __name__ == "__main__":
                 {name: "min" if "worst" in name else "max" if "bias" in name else "mean" for name in table.columns[2:]}
             )
         )
-    if sys.argv[1:2] != ["coverage"]:
+    if "doubt" in wanted:
         table = pd.DataFrame(in_parallel(partial(gain, count), FULL), list(FULL))
         table.loc["geometric mean"] = np.exp(np.log(table.filter(like="over")).mean())
         show(table)

@@ -238,3 +238,49 @@ def test_a_sentence_is_corrected_in_place_between_its_neighbours(serve, reader):
     assert study.table()["fixed_errors"].tolist() == [0, 1]
     ann.send("u")
     assert ann.page.input_value("textarea") in ("We eat <b>fish.", "It are good.")
+
+
+def test_a_follow_up_is_shown_only_while_its_filter_asks_for_it(serve, reader):
+    Path("book.yaml").write_text(
+        "fields:\n  topic: {labels: [tax, other]}\n  stance: {labels: [pro, anti], when: topic == tax}\n"
+        "  rude: {type: boolean, when: stance == anti}\n",
+        encoding="utf-8",
+    )
+    study = gl.Study.init("study", pd.DataFrame({"text": list("abcd")}), codebook="book.yaml")
+    study.sample(4, seed=1)
+    order = study.queue()["id"].astype(int) - 1
+    ann = reader(serve("study").url, "ann")
+    assert ann.page.locator("fieldset:visible").count() == 1
+    ann.send("2")
+    ann.send("u")
+    ann.press("1")
+    assert ann.page.locator("fieldset:visible").count() == 2
+    ann.send("1")
+    ann.press("1", "2")
+    ann.send("1")
+    ann.send("x")
+    ann.send("2")
+    skipped = "not applicable"
+    assert study.table().loc[order, ["topic", "stance", "rude"]].to_numpy().tolist() == [
+        ["tax", "pro", skipped],
+        ["tax", "anti", "True"],
+        ["cannot decide"] * 3,
+        ["other", skipped, skipped],
+    ]
+    assert ann.page.is_visible("#finished")
+
+
+def test_rows_to_be_read_again_come_back_on_the_open_page(serve, reader):
+    Path("book.yaml").write_text("fields:\n  mood: {labels: [glad, cross]}\n", encoding="utf-8")
+    study = gl.Study.init("study", pd.DataFrame({"text": list("abc")}), codebook="book.yaml")
+    study.sample(3, seed=1)
+    texts = study.queue()["text"].tolist()
+    ann = reader(serve("study").url, "ann")
+    for key in "121":
+        ann.send(key)
+    split = "fields:\n  mood: {labels: [glad, cross, angry], split_from: {angry: cross}}\n"
+    Path("study/codebook.yaml").write_text(split, encoding="utf-8")
+    ann.until_answered(lambda: ann.page.click("#again"))
+    assert ann.text == texts[1]
+    ann.send("3")
+    assert study.table().set_index("text")["mood"][texts].tolist() == ["glad", "angry", "glad"]

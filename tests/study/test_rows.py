@@ -83,3 +83,26 @@ def test_a_newer_or_damaged_study_is_refused_and_left_alone(study):
     with pytest.raises(gl.GoldleafError, match="restore it"):
         gl.Study("study")
     assert file.read_bytes() == b"junk" * 999
+
+
+@pytest.mark.parametrize("overlap", [1, 6, 40])
+@pytest.mark.parametrize("change", [str, str.upper, " {}\n".format])
+def test_add_without_ids_never_repeats_a_row(overlap, change):
+    texts = [f"this is the text of row {number}" for number in range(300)]
+    study = gl.Study.init("s", pd.DataFrame({"text": texts[:100]}), template="sentiment")
+    with pytest.raises(gl.GoldleafError, match=f'already has {overlap} of the texts.*column "id" from 101'):
+        study.add(pd.DataFrame({"text": [*map(change, texts[:overlap]), *texts[100:]]}))
+    assert len(study.table()) == 100
+
+
+def test_add_without_ids_takes_texts_that_people_do_repeat():
+    shared = [
+        "Thanks!",
+        "a slogan that many people post",
+        "a slogan that many people post",
+        "news that was passed on twice",
+    ]
+    parts = [pd.DataFrame({"text": [*shared, *(f"{who} {n}" for n in range(20))], "author": who}) for who in "ab"]
+    study = gl.Study.init("s", parts[0], template="sentiment")
+    study.add(parts[1])
+    assert len(study.table()) == 48

@@ -1,12 +1,15 @@
 """The queue in a spreadsheet and in Label Studio."""
 
 import json
+from contextlib import suppress
 from pathlib import Path
 from xml.etree import ElementTree
 
 import openpyxl
 import pandas as pd
 import pytest
+from openpyxl.comments import Comment
+from openpyxl.styles import PatternFill
 
 import goldleaf as gl
 
@@ -94,3 +97,64 @@ def test_label_studio_gets_tasks_and_an_interface_and_its_export_comes_back(stud
     Path("min.json").write_text('[{"row": "b", "sentiment": "neutral"}]', encoding="utf-8")
     with pytest.raises(gl.GoldleafError, match="not JSON-MIN"):
         study.import_labels("min.json")
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        [f"review {number} was fine" for number in range(31)],
+        [f"这是第{digit}个评论" for digit in "一二三四五六七八九十"],
+    ],
+    ids=["numbered", "chinese"],
+)
+def test_a_queue_of_other_texts_is_refused(texts):
+    first = gl.Study.init("first", pd.DataFrame({"text": texts}), template="sentiment")
+    first.sample(4, seed=7)
+    again = gl.Study.init("again", pd.DataFrame({"text": [*texts[1:], "one more"]}), template="sentiment")
+    with pytest.raises(gl.GoldleafError, match=r"(where the study has|text of another id).*Nothing was imported"):
+        again.import_labels(first.queue().assign(sentiment="neutral"), sampled="random")
+    assert again.answers().empty
+
+
+@pytest.mark.parametrize(
+    ("own", "returned"),
+    [
+        ("Two\r\nlines  here", "two lines here"),
+        ("“Café” – Łódź 🙂", '"Café" - ?ód? ??'),
+        ("Café crème", "CafÃ© crÃ¨me"),
+        ("-so bad", "#NAME?"),
+        ("=)", "'=)"),
+        ("1/2", "02-Jan"),
+        ("word " * 200, "word " * 50),
+    ],
+)
+def test_a_text_that_a_spreadsheet_has_mangled_is_still_the_same(own, returned):
+    study = gl.Study.init("other", pd.DataFrame({"text": [own]}), template="sentiment")
+    study.sample(1)
+    study.import_labels(study.queue().assign(text=returned, sentiment="neutral"))
+    assert study.queue().empty
+
+
+ADDITIONS = {
+    "nothing": lambda book: None,
+    "a comment": lambda book: setattr(book.active["C2"], "comment", Comment("ask the lead", "ann")),
+    "a sheet": lambda book: book.create_sheet("mine").append(["two hours of notes"]),
+    "a colour": lambda book: setattr(book.active["B3"], "fill", PatternFill("solid", fgColor="FFFF00")),
+    "a line in the codebook": lambda book: book["codebook"].append(["we agreed that irony is negative"]),
+    "a line below": lambda book: book.active.cell(9, 2, "ran out of time"),
+    "a column": lambda book: (book.active.cell(1, 12, "sure?"), book.active.cell(2, 12, "no")),
+}
+
+
+@pytest.mark.parametrize("addition", ADDITIONS)
+def test_an_imported_workbook_is_replaced_only_if_the_study_has_all_that_it_holds(study, addition):
+    study.export("queue.xlsx", queue=True)
+    book = openpyxl.load_workbook("queue.xlsx")
+    book.active["C2"] = "neutral"
+    ADDITIONS[addition](book)
+    book.save("queue.xlsx")
+    study.import_labels("queue.xlsx")
+    saved = Path("queue.xlsx").read_bytes()
+    with suppress(gl.GoldleafError):
+        study.export("queue.xlsx", queue=True)
+    assert (Path("queue.xlsx").read_bytes() == saved) == (addition != "nothing")

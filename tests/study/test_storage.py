@@ -1,8 +1,10 @@
 import os
+import shutil
 import socket
 import sqlite3
 import subprocess
 import sys
+import tempfile
 import time
 from contextlib import closing
 from pathlib import Path
@@ -11,6 +13,7 @@ from types import SimpleNamespace
 import numpy as np
 import pandas as pd
 import pytest
+import requests
 
 import goldleaf as gl
 from goldleaf import database
@@ -104,3 +107,59 @@ def test_damage_within_a_page_never_changes_a_result(reviewed):
         except gl.GoldleafError as error:
             refused += "restore it from a copy" in str(error)
     assert refused > 10
+
+
+def test_a_copy_of_the_file_alone_has_every_answer_while_the_page_is_open(reviewed):
+    reviewed.sample(45)
+    with reviewed.review() as page, requests.Session() as browser:
+        browser.trust_env = False
+        for _ in range(5):
+            state = browser.post(f"{page.url}next", json={"reviewer": "ann"}).json()
+            answer = {"unit": state["row"]["unit"], "codebook": state["version"], "values": {"sentiment": "neutral"}}
+            browser.post(f"{page.url}answer", json={"reviewer": "ann", **answer}).raise_for_status()
+        subprocess.run([sys.executable, "-c", COPY], check=True)
+    assert gl.Study("copy").table()["sentiment"].count() == 45
+
+
+# In another process, since closing any handle on the file would release this one's locks.
+COPY = "import shutil; shutil.copytree('study', 'copy', ignore=shutil.ignore_patterns('*-wal', '*-shm'))"
+AS_A_READER = """
+import os, sys, goldleaf as gl, goldleaf.review
+steps = [lambda s: s.status().text(), lambda s: s.audit().title, lambda s: s.estimate("sentiment").title]
+steps += [lambda s: len(s.table()), lambda s: len(s.queue(everything=True)), lambda s: len(s.answers())]
+expected = [step(gl.Study("study")) for step in steps]  # which loads every module while that is allowed
+os.chdir("archive")
+if os.getuid() == 0:
+    os.setuid(65534)
+assert [step(gl.Study("study")) for step in steps] == expected
+for step in (lambda s: s.sample(50), lambda s: s.label(str, progress=False), lambda s: s.review()):
+    try:
+        step(gl.Study("study"))
+    except gl.GoldleafError as error:
+        print(error)
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX permissions")
+@pytest.mark.parametrize("kind", ["closed", "with its log", "of format 2"])
+def test_a_read_only_study_can_be_analysed_and_says_why_it_cannot_be_changed(reviewed, kind, monkeypatch):
+    # Somewhere that another user may enter.
+    with tempfile.TemporaryDirectory() as place:
+        shutil.copytree("study", Path(place, "study"))
+        monkeypatch.chdir(place)
+        if kind == "of format 2":
+            stored = Path(__file__).parent / "format2"
+            FILE.unlink()
+            shutil.copy(stored / "codebook.yaml", "study")
+            with closing(sqlite3.connect(FILE)) as db:
+                db.executescript((stored / "study.sql").read_text(encoding="utf-8"))
+        with closing(sqlite3.connect(FILE, isolation_level=None)) as db:
+            if kind == "with its log":
+                db.execute("UPDATE queues SET target = 42")
+            subprocess.run(
+                [sys.executable, "-c", "import shutil; shutil.copytree('study', 'archive/study')"], check=True
+            )
+        for path in [*Path("archive/study").iterdir(), Path("archive/study"), Path(place)]:
+            path.chmod(0o555 if path.is_dir() else 0o444)
+        ran = subprocess.run([sys.executable, "-c", AS_A_READER], capture_output=True, text=True)
+        assert ran.stdout.count("is read-only") == 3, ran.stderr

@@ -4,6 +4,7 @@ import os
 import re
 import unicodedata
 from collections.abc import Mapping
+from functools import lru_cache
 from importlib.resources import files
 from pathlib import Path
 from typing import Annotated, Any, TypeAlias
@@ -76,6 +77,7 @@ def template(name: str) -> str:
     return known[name].read_text(encoding="utf-8")
 
 
+@lru_cache(maxsize=16)
 def parse_codebook(text: str, source: str, *, accepted: bool = False) -> Codebook:
     """One that a study has `accepted` and used must go on opening, whatever its quotation marks."""
     text = unicodedata.normalize("NFC", text).replace("\xa0", " ")  # as a Mac saves it, or pasted from a web page

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from goldleaf.arrays import BoolArray, FloatArray
+from goldleaf.arrays import BoolArray, FloatArray, IntArray
 from goldleaf.sampling.queue import inclusion_probabilities, reviewed_prefix
-from goldleaf.sampling.strata import NO_ROUND, PILOT, Stratum, rounds_of
+from goldleaf.sampling.strata import NO_ROUND, PILOT, Stratum, asked_of, rounds_of
 
 SEVERAL_ROUNDS = "all rounds"
 """The one stratum of a sample whose rounds had different strata, since no group's number of rows was then fixed."""
@@ -48,7 +48,8 @@ def counted_sample(
         for stratum in queues:
             names[stratum.queue.units] = stratum.name
     for number, queues in rounds:
-        heads = [stratum.queue.units[: reviewed_prefix(stratum.queue, read)] for stratum in queues]
+        elsewhere = asked_of(stratum for stratum in drawn if stratum.round != number)
+        heads = [_head(stratum, read, counts, elsewhere) for stratum in queues]
         if not (new := sum(int((~counts[head]).sum()) for head in heads)):
             continue
         added[number] = new
@@ -67,6 +68,21 @@ def counted_sample(
     names[in_rounds & pilot & counts] = PILOT
     waiting = read & ~counts
     return Sample(counts, prob, names.tolist(), pilot, _gap(drawn, read, waiting), int(waiting.sum()), added)
+
+
+def _head(stratum: Stratum, read: BoolArray, counted: BoolArray, elsewhere: IntArray) -> IntArray:
+    """The rows that count for a queue. They end with one that was read for this queue, unless it is read to its end.
+
+    Rows behind that one, which happen to have been read for another round, would raise every chance and add no row.
+    """
+    queue = stratum.queue
+    head = queue.units[: reviewed_prefix(queue, read)]
+    if len(head) == len(queue):
+        return head
+    borrowed = counted[head]
+    borrowed[stratum.target :] |= np.isin(head[stratum.target :], elsewhere)
+    own = np.flatnonzero(~borrowed)
+    return head[: queue.whole(int(own[-1]) + 1 if len(own) else 0)]
 
 
 def _chances(stratum: Stratum, reviewed: int, aside: BoolArray) -> FloatArray:

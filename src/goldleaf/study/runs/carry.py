@@ -11,6 +11,7 @@ from typing import Any
 
 from goldleaf.codebook import Change, Codebook, Rename
 from goldleaf.codebook.renaming import renamed
+from goldleaf.errors import CodebookError
 from goldleaf.labeling import Job
 from goldleaf.labeling.job import PASSAGES
 from goldleaf.study.runs.run import Run, State, versions
@@ -19,12 +20,18 @@ from goldleaf.study.store import Store
 
 def carry_runs(store: Store, rename: Rename) -> list[Run]:
     """Returns the runs that had such labels."""
-    touched = [run for run in versions(store, dropped_too=True) if rename.touches(run.codebook)]
-    for run in touched:
-        book = renamed(run.codebook, rename)
+    carried = []
+    for run in versions(store, dropped_too=True):
+        if not rename.touches(run.codebook):
+            continue
+        try:
+            book = renamed(run.codebook, rename)
+        except CodebookError:
+            continue  # The merge would leave its earlier codebook with one label, so it stays as it was.
         copy = _copy(store, run, book, rename)
         _copy_labels(store, run, copy, book, rename)
-    return [run for run in touched if (rename.field or rename.old) in run.made]
+        carried.append(run)
+    return [run for run in carried if (rename.field or rename.old) in run.made]
 
 
 def _copy(store: Store, run: Run, book: Codebook, rename: Rename) -> int:
