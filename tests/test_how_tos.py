@@ -26,7 +26,7 @@ def follow(cli, server, monkeypatch):
         printed, text = {}, (DOCS / page).read_text(encoding="utf-8")
         for before, kind, block in re.findall(r"([^\n]*)\n\n```(\w+)\n(.*?)```", text, re.S):
             if kind == "yaml":
-                Path(re.search(r"`(\w+\.yaml)`", before)[1]).write_text(block, encoding="utf-8")
+                Path(re.search(r"`([\w/]+\.yaml)`", before)[1]).write_text(block, encoding="utf-8")
             if kind == "python" and names is not None and not any(word in block for word in skip):
                 exec(block, names)
             lines = (shlex.split(line, comments=True) for line in block.splitlines() if kind == "sh")
@@ -139,6 +139,30 @@ def test_the_recipes(follow, reviews, server):
     assert Path("entities.conll").read_text(encoding="utf-8").count("B-person") == 120
     final = gl.read_table("final.csv")
     assert set(final.query("sentiment_llm_confidence < 0.8")["sentiment_source"]) == {"human"}
+
+
+def test_three_rounds_on_a_pilot_cost_a_request_for_each_row_and_round(follow, reviews, server):
+    table = pd.concat([reviews.assign(text=reviews["text"] + ending) for ending in (" But slow.", " Again.")])
+    table.assign(id=range(240)).to_csv("reviews.csv", index=False)
+
+    def answer(body):
+        prompt, text = body["messages"][0]["content"], text_of(body)
+        label = right_label(text) if "factual" in prompt else right_label(text).replace("neutral", "positive")
+        strict = "any complaint" in prompt and "slow" in text and label == "positive"
+        return json.dumps({"sentiment": "negative" if strict else label})
+
+    server.answer = answer
+    printed = follow("changing.md", lambda texts: {"sentiment": texts.map(right_label)})
+    study = gl.Study("study")
+    pilot = study.table().query("pilot")
+    # Three rounds on the pilot, and then each other row once.
+    assert sorted(server.texts[:120]) == sorted([*pilot["text"]] * 3) and len(server.texts) == 120 + 200
+    neutral = (pilot["sentiment"] == "neutral").sum()
+    slow = ((pilot["sentiment"] == "positive") & pilot["text"].str.contains("slow")).sum()
+    changes = study.compare(pilot=True).changes.groupby(["run", "outcome"]).size().to_dict()
+    assert changes == {("llm@2", "won"): neutral, ("llm@2", "lost"): slow, ("llm@3", "won"): slow}
+    assert f"Against llm@2, llm@3 won {slow} rows and lost 0." in " ".join(printed["compare study"].split())
+    assert "160 gold rows" in printed["audit study"]
 
 
 def test_coming_from_ppi_py(follow):

@@ -18,13 +18,17 @@ def layout(file):
         return {name: db.execute(f"PRAGMA table_info('{name}')").fetchall() for name in names if name != "cells"}
 
 
-@pytest.mark.parametrize("stored", sorted(Path(__file__).parent.glob("format*")), ids=lambda path: path.name)
-def test_an_earlier_study_opens_whole_and_goes_on(stored, reviewed):
+def restore(stored, *statements):
     Path("old").mkdir()
     shutil.copy(stored / "codebook.yaml", "old")
     with closing(sqlite3.connect("old/study.sqlite")) as db:
-        db.executescript((stored / "study.sql").read_text(encoding="utf-8"))
-    study, expected = gl.Study("old"), json.loads((stored / "results.json").read_text(encoding="utf-8"))
+        db.executescript((stored / "study.sql").read_text(encoding="utf-8") + ";".join(statements))
+    return gl.Study("old")
+
+
+@pytest.mark.parametrize("stored", sorted(Path(__file__).parent.glob("format*")), ids=lambda path: path.name)
+def test_an_earlier_study_opens_whole_and_goes_on(stored, reviewed):
+    study, expected = restore(stored), json.loads((stored / "results.json").read_text(encoding="utf-8"))
     assert layout("old/study.sqlite") == layout("study/study.sqlite")
     with closing(sqlite3.connect("old/study.sqlite")) as db:
         assert db.execute("PRAGMA user_version").fetchone() == (3,)
@@ -42,3 +46,16 @@ def test_an_earlier_study_opens_whole_and_goes_on(stored, reviewed):
     study.sample(36)
     study.import_labels(study.queue().assign(sentiment="neutral"))
     assert study.table()["prob"].eq(1).all() and "Methods" in study.report().read_text(encoding="utf-8")
+
+
+def test_a_settlement_that_a_later_label_had_ended_in_format_2_stays_ended():
+    answers = [(22, "chair", "positive", 1), (35, "chair", "positive", 1), (35, "third", "negative", 0)]
+    study = restore(
+        Path(__file__).parent / "format2",
+        *(
+            f"INSERT INTO gold VALUES (NULL, {unit}, 'sentiment', '{reviewer}', 1, 'label', '\"{label}\"', {settles}, "
+            "NULL, NULL, 'page', '2027-01-03T00:00:00+00:00')"
+            for unit, reviewer, label, settles in answers
+        ),
+    )
+    assert study.table()["sentiment"].iloc[[22, 35]].tolist() == ["positive", "negative"]

@@ -161,7 +161,7 @@ CREATE TABLE assignments (
 
 CREATE TABLE uses (
     unit INTEGER NOT NULL REFERENCES units,
-    use TEXT NOT NULL,                -- example, in a prompt; head, as a source of the audit's examples; or training
+    use TEXT NOT NULL,                -- head, as a source of the audit's examples; training; or, if migrated, example
     run INTEGER REFERENCES runs,      -- the run that it shaped; for training, NULL is every run begun later
     detail TEXT,                      -- JSON, such as a fold
     created TEXT NOT NULL
