@@ -39,11 +39,23 @@ def test_a_renamed_field_keeps_its_gold_its_runs_and_its_results(project, cli, n
 def test_a_merge_passes_over_a_run_that_it_would_leave_with_one_label(project):
     project.study.rename("calm", "glad", field="mood")
     project.edit("cross]", "cross, angry]\n    split_from: {angry: cross}")
+    project.study.reread("mood", label="glad")
     project.study.rename("glad", "cross", field="mood")
     project.read({"mood": project.table["truth"].map({"cross": "angry"}).fillna("cross")})
     angry = (project.table["truth"][project.ids] == "cross").mean()
     assert project.estimates("mood") == pytest.approx({"angry": angry, "cross": 1 - angry})
     assert project.study.table()["mood_llm"].count() == 400
+
+
+def test_a_design_goes_on_under_the_new_name():
+    project = Project()
+    project.label()
+    project.study.sample(60, strata="mood")
+    project.study.rename("mood", "tone")
+    more = posts(50, start=400)
+    project.study.add(more[["id", "text"]])
+    project.label({"tone": pd.concat([project.table, more.set_index("id")])["said"]})
+    assert "stratified by tone" in project.study.sample(80).text()
 
 
 def test_labels_that_no_field_claims_are_named_and_never_exported_away(project):

@@ -2,9 +2,10 @@
 
 import io
 import json
-from collections.abc import Iterator, MutableMapping
+from collections.abc import Iterable, Iterator, MutableMapping
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any, cast
 
 from ruamel.yaml import YAML
@@ -49,6 +50,14 @@ def renamed(book: Codebook, rename: Rename) -> Codebook:
     document = book.as_document()
     _edit(document, book, rename)
     return load_codebook(document)
+
+
+def carried_along(earlier: Codebook, renames: Iterable[Rename]) -> Codebook | None:
+    """An earlier codebook under later names. None if it cannot take them, as when a merge leaves it one label."""
+    try:
+        return reduce(renamed, renames, earlier)
+    except CodebookError:
+        return None
 
 
 def renamed_source(source: str, book: Codebook, rename: Rename) -> str | None:

@@ -4,6 +4,7 @@ The codebook may have been edited by hand already. People's answers stay as they
 new name from now on.
 """
 
+import json
 import time
 from functools import reduce
 
@@ -12,7 +13,7 @@ from goldleaf.codebook.renaming import renamed, renamed_source
 from goldleaf.errors import CodebookError, StudyError, choices, counted, listing
 from goldleaf.faithfulness import FIELD as FAITHFUL
 from goldleaf.labeling import ReplyStore
-from goldleaf.study.analysis.saved import carry_questions
+from goldleaf.study.analysis.saved import carry_questions, renamed_expression
 from goldleaf.study.corpus import columns
 from goldleaf.study.gold import gold_of
 from goldleaf.study.gold.log import Question
@@ -43,6 +44,7 @@ def rename(store: Store, old: str, new: str, field: str | None) -> str:
             _record_version(store, book, source)
             carried = carry_runs(store, change)
             carry_questions(store, change, book)
+            _carry_designs(store, change, book)
             store.db.execute(
                 "INSERT INTO renames VALUES (NULL, ?, ?, ?, ?)", (change.field, change.old, change.new, now())
             )
@@ -147,6 +149,17 @@ def _record_version(store: Store, book: Codebook, source: str | None) -> None:
     store.record_version(book, source or store.source)
     update = "UPDATE codebooks SET created = (SELECT created FROM codebooks WHERE id = ?) WHERE id > ?"
     store.db.execute(update, (earlier, latest))
+
+
+def _carry_designs(store: Store, change: Rename, book: Codebook) -> None:
+    """So that rows which are added later are stratified alike, and the report names the design in today's terms."""
+    for queue, written in store.db.execute("SELECT id, design FROM queues WHERE active").fetchall():
+        design = json.loads(written)
+        if "strata" in design:
+            design["strata"] = [renamed_expression(name, change, book) for name in design["strata"]]
+        if "aim" in design:
+            design["aim"] = renamed_expression(design["aim"], change, book)
+        store.db.execute("UPDATE queues SET design = ? WHERE id = ?", (json.dumps(design, sort_keys=True), queue))
 
 
 def _refuse_open_batches(store: Store) -> None:

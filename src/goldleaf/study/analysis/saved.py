@@ -74,15 +74,15 @@ def carry_questions(store: Store, rename: Rename, book: Codebook) -> None:
     for (key,) in store.db.execute("SELECT question FROM estimates").fetchall():
         options = json.loads(key)
         for option in options.keys() & {"target", "where", "field"}:
-            options[option] = options[option] and _renamed(options[option], rename, book)
+            options[option] = options[option] and renamed_expression(options[option], rename, book)
         if isinstance(options.get("by"), list):
-            options["by"] = [_renamed(name, rename, book) for name in options["by"]]
+            options["by"] = [renamed_expression(name, rename, book) for name in options["by"]]
         if is_remembered("asked", key.encode()):
             remember("asked", json.dumps(options).encode())
         store.db.execute("UPDATE OR REPLACE estimates SET question = ? WHERE question = ?", (json.dumps(options), key))
 
 
-def _renamed(expression: str, rename: Rename, book: Codebook) -> str:
+def renamed_expression(expression: str, rename: Rename, book: Codebook) -> str:
     if rename.field is not None:
         test = rf"""((?<!\w)`?{re.escape(rename.field)}`?\s*[=!]=\s*)(["']){re.escape(rename.old)}\2"""
         expression = re.sub(test, lambda found: found[1] + json.dumps(rename.new, ensure_ascii=False), expression)

@@ -3,13 +3,13 @@
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import cached_property
 from typing import NamedTuple
 
 from pydantic import JsonValue
 
 from goldleaf.codebook import Change, Codebook, Rename
-from goldleaf.codebook.renaming import renamed
+from goldleaf.codebook.renaming import carried_along
 from goldleaf.errors import StudyError
 from goldleaf.study.store import Store, now
 from goldleaf.tables import UNDECIDED, fold
@@ -87,7 +87,8 @@ class Question:
     @cached_property
     def is_present(self) -> bool:
         """Whether its whole codebook is the present one, but for names."""
-        return reduce(renamed, self.renames, self.book).as_dict() == self.present.as_dict()
+        book = carried_along(self.book, self.renames)
+        return book is not None and book.as_dict() == self.present.as_dict()
 
 
 class Answer(NamedTuple):

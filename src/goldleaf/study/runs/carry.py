@@ -10,8 +10,7 @@ from functools import lru_cache
 from typing import Any
 
 from goldleaf.codebook import Change, Codebook, Rename
-from goldleaf.codebook.renaming import renamed
-from goldleaf.errors import CodebookError
+from goldleaf.codebook.renaming import carried_along
 from goldleaf.labeling import Job
 from goldleaf.labeling.job import PASSAGES
 from goldleaf.study.runs.run import Run, State, versions
@@ -22,12 +21,8 @@ def carry_runs(store: Store, rename: Rename) -> list[Run]:
     """Returns the runs that had such labels."""
     carried = []
     for run in versions(store, dropped_too=True):
-        if not rename.touches(run.codebook):
+        if not rename.touches(run.codebook) or (book := carried_along(run.codebook, [rename])) is None:
             continue
-        try:
-            book = renamed(run.codebook, rename)
-        except CodebookError:
-            continue  # The merge would leave its earlier codebook with one label, so it stays as it was.
         copy = _copy(store, run, book, rename)
         _copy_labels(store, run, copy, book, rename)
         carried.append(run)
