@@ -184,3 +184,27 @@ def test_without_a_filter_those_words_are_a_label_like_any_other():
     mood = {"mood": project.table["truth"].where(lambda truth: truth == "glad", "not applicable")}
     ids = project.begin(50, mood, mood)
     assert project.estimates("mood") == pytest.approx(mood["mood"][ids].value_counts(normalize=True).to_dict())
+
+
+@pytest.mark.parametrize("skips", [["jobs", "other"], ["other"]])
+def test_a_follow_up_marked_cannot_decide_where_it_has_no_bearing_keeps_its_row(project, skips):
+    table = project.table.assign(read=np.arange(1200) % 3 == 0)
+    read = table[table["read"]]
+    tax, anti = read["topic"] == "tax", read["stance"] == "anti"
+    table["stance"] = table["stance"].mask(table["topic"].isin(skips), "cannot decide").where(table["read"])
+    table["topic"] = table["topic"].where(table["read"])
+    predicted = {"topic": "llm_topic", "stance": "llm_stance"}
+    targets = {"topic == 'tax' and stance == 'anti'": tax & anti, "topic != 'tax' or stance == 'pro'": ~tax | ~anti}
+    for target, hits in targets.items():
+        found = gl.estimate(table, target, predicted=predicted, method=["gold", "auto"]).tidy().set_index("method")
+        assert found.loc["gold", "estimate"] == pytest.approx(hits.mean())
+        assert found.loc["auto", "estimate"] == pytest.approx(hits.mean(), abs=0.03)
+
+
+def test_a_field_that_is_undecided_at_random_leaves_out_all_its_rows(project):
+    table = project.table
+    decided = table[table["number"] % 4 > 0]
+    table = table.assign(stance=table["stance"].mask(table["number"] % 4 == 0, "cannot decide"))
+    predicted = {"topic": "llm_topic", "stance": "llm_stance"}
+    found = gl.estimate(table, "topic == 'tax' and stance == 'anti'", predicted=predicted, method="gold")
+    assert found.rows[0]["estimate"] == pytest.approx(decided.eval("topic == 'tax' and stance == 'anti'").mean())

@@ -18,6 +18,7 @@ from goldleaf.inference.mixture import across
 from goldleaf.inference.problem import Problem, as_floats
 from goldleaf.inference.question import Question
 from goldleaf.inference.ties import tied_rows
+from goldleaf.inference.undecided import with_moot_marks_lifted
 from goldleaf.inference.variables import Variable, codes, note_failures, seen_in_gold, used_as, variable
 from goldleaf.sampling import Design, check_probabilities, check_random, design_of
 from goldleaf.tables import NOT_APPLICABLE, column, numbers
@@ -100,7 +101,7 @@ def pose(frame: pd.DataFrame, question: Question, notes: list[str]) -> Problem:
             f"{listing(confining)} applies to {counted(applicable, 'gold row')}, so no interval can be trusted; label "
             "more rows."
         )
-    return problem.take(kept)
+    return with_moot_marks_lifted(problem.take(kept), notes)
 
 
 def _parsed(question: Question, names: Sequence[str]) -> tuple[Target, list[str], Expression | None]:

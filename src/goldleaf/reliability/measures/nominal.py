@@ -115,7 +115,7 @@ class Nominal(Measure):
             own = np.mean([terms[f"f1[{name}]"]["estimate"] for name in names if name not in stray])
             notes.append(
                 f"The macro scores count as 0 the {counted(len(stray), 'label')} that only the model uses; over gold's "
-                f"labels, macro_f1 is {own:.3f}. --order lists the true labels."
+                f"labels, macro_f1 is {own:.3f}."
             )
         return notes
 
