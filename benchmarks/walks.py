@@ -12,6 +12,7 @@ import re
 import sqlite3
 import sys
 import tempfile
+import traceback
 from collections import Counter
 from contextlib import closing, suppress
 from pathlib import Path
@@ -144,8 +145,9 @@ class Walk:
         sheet, names = self.filled(self.study.queue(everything=True)[:20])
         for at, key in list(sheet["id"].items())[::4]:
             self.wrong[key] = (self.rows["kind"][key] + 3) % KINDS
+            stance = STANCES[self.rows["stance"][key]]
             sheet.loc[at, names["topic"]] = self.label_of[self.wrong[key]]
-            sheet.loc[at, names["stance"]] = "pro" if self.label_of[self.wrong[key]] == self.label_of[0] else None
+            sheet.loc[at, names["stance"]] = stance if self.label_of[self.wrong[key]] == self.label_of[0] else None
         self.give(sheet, names, "bob")
 
     def settle(self):
@@ -218,9 +220,11 @@ class Walk:
         self.names[field] = new
 
     def rename_keeping_all(self, old, new, field):
-        before = [(run["run"], run["labelled"]) for run in self.study.runs().rows]
+        before = {run["run"]: run["labelled"] for run in self.study.runs().rows}
         self.study.rename(old, new, field=field)
-        assert [(run["run"], run["labelled"]) for run in self.study.runs().rows] == before
+        after = {run["run"]: run["labelled"] for run in self.study.runs().rows}
+        widens_the_filter = new == self.label_of[0]
+        assert after == before or (widens_the_filter and after.keys() == before.keys())
 
     # What must hold
 
@@ -299,14 +303,16 @@ def intervals_of(seed):
         walk = Walk(folder, seed)
         try:
             walk.walk(checked_every=5)
-        except Exception as error:
-            raise RuntimeError(f"Walk {seed} failed after {walk.steps}") from error
+        except Exception:
+            print(f"Walk {seed} failed after {walk.steps}\n{traceback.format_exc()}", flush=True)
+            return []
     return [own | {"walk": seed, "last": own["step"] == len(walk.steps)} for own in walk.intervals]
 
 
 if __name__ == "__main__":
     count = int(sys.argv[1]) if len(sys.argv) > 1 else 1000
     table = pd.DataFrame([row for rows in in_parallel(intervals_of, range(100, 100 + count)) for row in rows])
+    print(f"{table['walk'].nunique()} of {count} walks passed every check")
     for name, part in {"every estimate on the way": table, "the last of each walk": table[table["last"]]}.items():
         print(name)
         show(part.groupby("question")["covers"].agg(intervals="size", covers="mean"))

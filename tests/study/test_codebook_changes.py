@@ -224,3 +224,65 @@ def test_those_who_did_not_choose_the_split_label_do_not_decide_a_row_by_default
     assert len(project.queued()) == 20
     project.read({"mood": pd.Series("angry", project.table.index)})
     assert np.allclose([project.estimates("mood")[label] for label in ("angry", "glad")], 0.5)
+
+
+@pytest.mark.parametrize("kind", ["carried on with", "one cell changed", "pasted under a new one"])
+def test_a_new_label_in_an_old_sheet_does_not_make_its_other_answers_new(project, kind):
+    project.label()
+    project.study.sample(120, seed=1)
+    project.study.export("ann.csv", queue=True)
+    old = project.filled(gl.read_table("ann.csv"))
+    old[:90].to_csv("ann.csv", index=False)
+    project.study.import_labels("ann.csv", reviewer="ann")
+    project.edit("cross]", SPLIT)
+    finer = project.filled(old, {"mood": project.table["finer"]})
+    if kind == "one cell changed":
+        sheet = old[:90].copy()
+        sheet.loc[(finer["mood"] == "angry").idxmax(), "mood"] = "angry"
+    else:
+        sheet = pd.concat([old[:90], finer[90:]])
+    if kind == "pasted under a new one":
+        project.study.export("new.csv", queue=True)
+        sheet["codebook version"] = [None] * 90 + [gl.read_table("new.csv")["codebook version"].iloc[0]] * 30
+    sheet.to_csv("ann.csv", index=False)
+    assert "--reread" in " ".join(project.study.import_labels("ann.csv", reviewer="ann").notes)
+    with pytest.raises(gl.GoldleafError, match="must be read again"):
+        project.study.estimate("mood")
+    assert project.queued() >= set(sheet["id"][sheet["mood"] == "cross"])
+    assert project.queued().isdisjoint(sheet["id"][sheet["mood"] != "cross"])
+
+    finer.to_csv("ann.csv", index=False)
+    project.study.import_labels("ann.csv", reviewer="ann", reread=True)
+    assert project.estimates("mood") == shares(finer["mood"])
+
+
+def test_a_table_of_ones_own_that_only_grew_is_no_new_reading_of_its_earlier_rows(project):
+    project.label()
+    project.study.sample(120, seed=1)
+    old = project.filled(project.study.queue())[["id", "mood"]]
+    old.attrs.clear()
+    project.study.import_labels(old[:90])
+    project.edit("cross]", SPLIT)
+    project.study.import_labels(pd.concat([old[:90], project.filled(old[90:], {"mood": project.table["finer"]})]))
+    assert project.queued() == set(old[:90].query("mood == 'cross'")["id"])
+
+
+def test_a_split_outlives_the_renaming_of_its_source_and_a_misspelt_one_is_named(project):
+    ids = project.begin()
+    project.edit("cross]", "cross, angry]\n    split_from: {angry: crosss}")
+    with pytest.raises(gl.GoldleafError, match="must name some of the earlier labels: glad, calm, cross"):
+        project.study.estimate("mood")
+    project.edit("cross, angry]\n    split_from: {angry: crosss}", "vexed, angry]\n    split_from: {angry: cross}")
+    project.study.rename("cross", "vexed", field="mood")
+    assert project.queued() == {key for key in ids if project.table["truth"][key] == "cross"}
+
+
+def test_the_second_readers_queue_has_the_rows_that_agreement_waits_for(project):
+    project.begin()
+    project.read(reviewer="bob", everything=True)
+    project.edit("cross]", SPLIT)
+    project.read({"mood": project.table["finer"]})
+    with pytest.raises(gl.GoldleafError, match="--second"):
+        project.study.agreement(among="people")
+    project.read({"mood": project.table["finer"]}, reviewer="bob", second=True)
+    assert project.study.agreement(among="people").rows[0]["estimate"] == 1

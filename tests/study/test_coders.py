@@ -227,3 +227,32 @@ def test_the_answers_are_each_reviewers_own_with_their_notes(disputed, cli):
     assert gl.agreement(table, item="id", rater="reviewer", label="value").rows[0]["estimate"] == disputed.alpha
     statuses = disputed.study.answers(everything=True)["status"].value_counts().to_dict()
     assert statuses == {"current": 300, "settlement": len(disputed.differ), "replaced": 1}
+
+
+def test_one_file_under_two_names_can_be_made_one_coder_again(cli):
+    project = Project()
+    project.study.sample(60, seed=1)
+    project.filled(project.study.queue()).to_csv("ann.csv", index=False)
+    cli("import", "study", "ann.csv")
+    cli("import", "study", "ann.csv", "--reviewer", "ann")
+    assert project.study.answers()["reviewer"].tolist() == ["ann"] * 60
+    assert "count twice" in cli("import", "study", "ann.csv", "--reviewer", "anne").err
+    assert "Withdrew 60 labels" in cli("import", "study", "ann.csv", "--reviewer", "anne", "--withdraw").out
+    assert project.study.answers()["reviewer"].tolist() == ["ann"] * 60
+    cli("import", "study", "ann.csv", "--reviewer", "anne")
+    assert len(project.study.answers()) == 120
+
+
+def test_a_settlement_that_all_reviewers_come_to_contradict_is_pointed_out_and_can_be_withdrawn():
+    project = Project()
+    project.begin(60)
+    row = project.filled(project.study.queue(everything=True)[:1])
+    other = row.assign(mood="calm" if row["mood"].item() != "calm" else "glad")
+    project.study.import_labels(other, reviewer="bob")
+    project.study.import_labels(other, settle=True)
+    project.study.import_labels(row, reviewer="bob")
+    assert "On 1 settled row" in project.study.status().notes[0]
+    settled = project.study.disagreements(everything=True)
+    assert settled["mood"].tolist() == other["mood"].tolist()
+    project.study.import_labels(settled, settle=True, withdraw=True)
+    assert project.study.table().set_index("id")["mood"][row["id"].item()] == row["mood"].item()

@@ -208,3 +208,29 @@ def test_a_field_that_is_undecided_at_random_leaves_out_all_its_rows(project):
     predicted = {"topic": "llm_topic", "stance": "llm_stance"}
     found = gl.estimate(table, "topic == 'tax' and stance == 'anti'", predicted=predicted, method="gold")
     assert found.rows[0]["estimate"] == pytest.approx(decided.eval("topic == 'tax' and stance == 'anti'").mean())
+
+
+def test_a_merge_that_widens_a_filter_has_the_model_asked_on_those_rows_alone(project):
+    table = project.table
+    project.label(answers(table, "not applicable"))
+    project.study.rename("jobs", "tax", field="topic")
+    merged = table.assign(topic=table["topic"].replace("jobs", "tax"))
+    assert "goldleaf label" in project.study.status().next
+    assert project.label(answers(merged, "not applicable")) == (table["topic"] == "jobs").sum()
+    assert project.study.table()["stance_llm"].tolist() == answers(merged, "not applicable")["stance"].tolist()
+
+
+def test_the_queue_says_which_follow_ups_a_settlement_has_opened(project, read):
+    row = read.query("topic == 'jobs'")[["id"]][:1]
+    project.study.import_labels(row.assign(topic="tax"), settle=True)
+    queue = project.study.queue()
+    assert queue[["id", "answer in any case"]].to_numpy().tolist() == [[row["id"].item(), "stance, heat"]]
+    done = project.study.import_labels(queue.assign(topic="jobs", stance="pro", heat=2), reviewer="ann")
+    assert not project.queued() and "not counted" not in " ".join(done.notes)
+
+
+def test_the_reports_verdict_says_which_rows_an_estimate_is_about(project, read):
+    project.study.estimate("stance")
+    project.study.estimate("topic", where="age > 40")
+    verdict = project.report().partition("How well the model agrees")[0]
+    assert "Shares of stance; where stance applies" in verdict and "Shares of topic; where age &gt; 40" in verdict

@@ -156,6 +156,7 @@ class Study:
             notes = [] if drop is None else [listing.drop(store, drop)]
             notes += [] if main is None else [listing.make_main(store, main)]
             lines = listing.lines(store, versions(store), costs=True) or ["The study has no run."]
+            lines += listing.dropped_lines(store)
             return Status(lines, listing.rows(store), notes, status.next_command(store))
 
     def rename(self, old: str, new: str, *, field: str | None = None) -> Status:
@@ -346,6 +347,8 @@ class Study:
         *,
         reviewer: str | None = None,
         settle: bool = False,
+        reread: bool = False,
+        withdraw: bool = False,
         sampled: str | None = None,
         strata: str | Sequence[str] | None = None,
         prob: str | None = None,
@@ -358,14 +361,17 @@ class Study:
         "pilot" that shaped the prompt. A .json file is Label Studio's export.
 
         With `settle` they are an adjudicator's: they count before any reviewer's, and play no part in agreement.
+        `reread` says that a sheet from before an edit of the codebook has been gone through under the present one.
+        `withdraw` takes back the reviewer's labels, or the settlements, for the cells that the table has filled in.
         """
         from goldleaf.study.export.files import read_labels
-        from goldleaf.study.gold.imports import Sampled
+        from goldleaf.study.gold.imports import Importing, Sampled
 
         way = sampled or ("random" if strata or prob else None)
-        how = None if way is None else Sampled(way, names("strata", strata), prob)
+        design = None if way is None else Sampled(way, names("strata", strata), prob)
+        how = Importing(design, settles=settle, reread=reread, withdraws=withdraw)
         with open_store(self.folder) as store:
-            return done(store, *read_labels(store, table, reviewer, how, reading, settles=settle))
+            return done(store, *read_labels(store, table, reviewer, how, reading))
 
     def audit(
         self,

@@ -124,6 +124,10 @@ def import_(
     file: File,
     reviewer: Annotated[str | None, Option(metavar="NAME", help="Whose labels these are.")] = None,
     settle: Annotated[bool, Option("--settle", help="They settle disagreements, and are no reviewer's own.")] = False,
+    reread: Annotated[
+        bool, Option("--reread", help="This old sheet was gone through under the present codebook.")
+    ] = False,
+    withdraw: Annotated[bool, Option("--withdraw", help="Take back the labels that this file brought.")] = False,
     sampled: Annotated[
         str | None, Option(metavar="HOW", help="For labels not from the queue: random, clusters, chosen or pilot.")
     ] = None,
@@ -136,7 +140,8 @@ def import_(
     """Store people's labels, matched on the id column."""
     design: dict[str, Any] = {"sampled": sampled, "strata": strata, "prob": prob}
     reading: dict[str, Any] = {"sheet": sheet, "encoding": encoding, "annotator": annotator}
-    show_step(gl.Study(study).import_labels(file, reviewer=reviewer, settle=settle, **design, **reading))
+    how: dict[str, Any] = {"settle": settle, "reread": reread, "withdraw": withdraw}
+    show_step(gl.Study(study).import_labels(file, reviewer=reviewer, **how, **design, **reading))
 
 
 def status(study: StudyFolder, as_json: Json = False) -> None:

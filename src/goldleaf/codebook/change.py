@@ -58,6 +58,8 @@ class Change:
         split_from = self.present.split_from if isinstance(self.present, Labelled) else {}
         sources = {fold(label): origins for label, origins in split_from.items()}
         known = {fold(label): label for label in self.names.values()}
+        reused = set(map(fold, self.present.definitions()))
+        renamed = {fold(old): fold(new) for old, new in self.names.items() if fold(old) not in reused}
         found, followed, open_labels = set(), set(), list(map(fold, self.added))
         while open_labels:
             label = open_labels.pop()
@@ -67,7 +69,7 @@ class Change:
                 return None
             elif label not in followed:  # split from a label that is itself newer than the answer
                 followed.add(label)
-                open_labels += map(fold, sources[label])
+                open_labels += (renamed.get(fold(source), fold(source)) for source in sources[label])
         return found if found or not self.added else None
 
     def _is_reworded(self) -> bool:

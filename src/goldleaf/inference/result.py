@@ -21,8 +21,8 @@ class Estimate(Result):
 
     @property
     def subject(self) -> str:
-        """The title without its counts."""
-        return re.split(r" \([\d,]+ rows?, ", self.title)[0]
+        """The title without its counts, but with the rows that it is about."""
+        return re.sub(r" \([\d,]+ rows?, [\d,]+ with gold(.*); 95% intervals.*", r"\1", self.title)
 
     def _by_method(self) -> dict[str, dict[str, dict[str, Any]]]:
         found: dict[str, dict[str, dict[str, Any]]] = {}

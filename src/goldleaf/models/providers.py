@@ -41,6 +41,8 @@ def resolve(spec: ModelSpec, base_url: str | None = None) -> Model:
         return Function(spec)
     name, _, model = str(spec).strip().partition("/")
     name = name.lower().replace(".", "").replace("-", "")
+    if name == "python":
+        raise ModelError(f"{spec} is a function, which only Python can give: call study.label({model}) there.")
     if name not in ("local", *PROVIDERS) or not model:
         known = listing(["local", *PROVIDERS])
         raise ModelError(f'"{spec}" is not a model; write PROVIDER/NAME, as in {DEFAULT_MODEL}, with one of {known}.')

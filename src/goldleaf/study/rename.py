@@ -73,6 +73,8 @@ def _of_field(store: Store, old: str, new: str) -> Rename:
         )
     if fold(new) in (fold(columns.id_column(store).name), fold(columns.text_column(store).name)):
         raise StudyError(f'"{new}" is the id or text column; choose another name.')
+    if name not in lost and fold(new) != fold(name) and find_column([own.name for own in columns.columns(store)], new):
+        raise StudyError(f'The study has a column "{new}", which that would hide in an estimate; choose another name.')
     if name == FAITHFUL and any(run.checks for run in runs(store)):
         raise StudyError(f'`goldleaf check` labels the field "{FAITHFUL}", so that must keep its name.')
     if name != new and any({name, new} <= names for names in _fields_asked_together(store)):

@@ -10,7 +10,7 @@ from goldleaf.labeling import PENDING
 from goldleaf.sampling import NO_ROUND, Stratum, asked_of, read_twice, rounds_of
 from goldleaf.study.corpus import columns, documents
 from goldleaf.study.gold import gold_of
-from goldleaf.study.gold.adjudication import disagreements
+from goldleaf.study.gold.adjudication import disagreements, overruled_notes
 from goldleaf.study.gold.recall import rewording_notes
 from goldleaf.study.runs import listing as run_listing
 from goldleaf.study.runs import outputs
@@ -58,6 +58,7 @@ def status(store: Store) -> Status:
         notes += progress.waiting_notes(store, field, found) + rewording_notes(store, gold, field)
     if differing := disagreements(gold):
         lines.append(f"Reviewers disagree on {counted(len(differing), 'row')}, not yet settled.")
+    notes += overruled_notes(store, gold)
     return Status(lines, rows, notes, next_command(store))
 
 

@@ -128,7 +128,7 @@ def _require_comparable(store: Store, gold: Gold, field: str) -> None:
     """If an edit voided the answers with certain labels, the pairs that are left would agree too well or too badly."""
     require_read(store, gold, [field])
     twice = [readings for _, readings in gold.of_field(field) if len(readings.answers) > 1]
-    broken = sum(len(readings.voters()) < 2 for readings in twice)
+    broken = len(gold.broken_pairs(field))
     if broken and any(not answer.fresh for readings in twice for answer in readings.voters()):
         again = store.command("export", "queue.xlsx", "--queue", "--second")
         raise StudyError(

@@ -19,6 +19,7 @@ from goldleaf.study.analysis.frame import (
     put_design,
     put_run,
     steps_of,
+    tie_notes,
     unsampled,
     without_skips,
 )
@@ -57,6 +58,7 @@ def gather(store: Store, name: str, used: list[Run], by: Sequence[str], interval
     sample, notes = gold.sample, list(gold.notes)
     view.added[name] = cells_of(store, name, without_skips(store, field, gold.values[field]))
     kept = _scored_rows(store, sample, used, pilot, notes)
+    notes += tie_notes(view.copies[(kept & (sample.pilot == pilot))[view.copies]])
     predicted, confidence = {}, {}
     for run in used:
         _require_reached(store, run, kept & sample.counts, pilot)

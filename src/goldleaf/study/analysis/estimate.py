@@ -19,6 +19,7 @@ from goldleaf.study.analysis.frame import (
     put_design,
     put_run,
     steps_of,
+    tie_notes,
     unsampled,
     without_skips,
 )
@@ -83,7 +84,7 @@ def as_table(store: Store, asked: inference.Question, run: str | None) -> Posed:
     own |= {resolve(name, known) for name in [*asked.signals, asked.weights, design["cluster"]] if name}
     own &= set(_own_names(view))
     frame = view.frame(lambda column: column.name in own).set_axis(pd.Index(view.units + 1))
-    notes = [*gold.notes, *dict.fromkeys(notes), *choice.outdated_notes(store, every_run)]
+    notes = [*gold.notes, *tie_notes(view.copies), *dict.fromkeys(notes), *choice.outdated_notes(store, every_run)]
     return Posed(frame, question, chosen, notes)
 
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from goldleaf.arrays import IntArray
 from goldleaf.codebook.condition import filters_of
 from goldleaf.codebook.scale import Scale
 from goldleaf.codebook.tags import Tags
@@ -70,6 +71,12 @@ class CountedGold:
     notes: list[str]
 
 
+def tie_notes(units: IntArray) -> list[str]:
+    """`units` are those of a view's copies that a result rests on."""
+    count = len(np.unique(units))
+    return [f"Reviewers are tied on {counted(count, 'row')}, whose labels share the row's weight."] * bool(count)
+
+
 def counted_gold(view: View, names: Sequence[str], used: Sequence[Run]) -> CountedGold:
     """The gold that counts for all of these fields or variables, to go with these runs. Ties add rows to the view."""
     store = view.store
@@ -92,8 +99,6 @@ def counted_gold(view: View, names: Sequence[str], used: Sequence[Run]) -> Count
             values[field][unit] = first_labelling[field]
             values[field] += [labelling[field] for labelling in further]
     view.copies = np.repeat(np.array(list(ties), dtype=np.intp), [len(own) - 1 for own in ties.values()])
-    if ties:
-        notes.append(f"Reviewers are tied on {counted(len(ties), 'row')}, whose labels share the row's weight.")
     notes += [note for field in fields for note in rewording_notes(store, gold, field)]
     return CountedGold(sample, values, notes + _leakage_notes(store, sample, used))
 

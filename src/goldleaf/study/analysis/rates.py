@@ -11,7 +11,7 @@ from goldleaf.arrays import FloatArray
 from goldleaf.errors import StudyError, choices
 from goldleaf.learners import Counts, error_counts
 from goldleaf.reliability import Scoring
-from goldleaf.study.analysis.frame import cells_of, counted_gold, put_design, unsampled, without_skips
+from goldleaf.study.analysis.frame import cells_of, counted_gold, put_design, tie_notes, unsampled, without_skips
 from goldleaf.study.analysis.view import View
 from goldleaf.study.corpus import columns, documents
 from goldleaf.study.gold import gold_of
@@ -104,8 +104,8 @@ def _put_people(view: View, field: str, used: list[Run], notes: list[str]) -> tu
     # Like a row that could not be decided, one that a filter skipped is left out of what the rate describes.
     cells = cells_of(store, name, without_skips(store, field, gold.values[field], UNDECIDED))
     errors = np.bincount(view.units, error_counts(cells, (), notes, people=True)) / np.bincount(view.units)
+    notes += gold.notes + tie_notes(view.copies)
     view.copies = view.copies[:0]
-    notes += gold.notes
     pilot = gold.sample.pilot.copy()
     pilot[leakage.examples(store, used)] = True
     return errors, Scoring(pilot=view.put("pilot", pilot), **put_design(view, gold.sample))

@@ -72,25 +72,24 @@ def write_form(store: Store, sheet: pd.DataFrame, units: list[int], file: Path, 
 
 
 def read_labels(
-    store: Store, table: Table, reviewer: str | None, how: imports.Sampled | None, options: Reading, *, settles: bool
+    store: Store, table: Table, reviewer: str | None, how: imports.Importing, options: Reading
 ) -> tuple[str, list[str]]:
     file = Path(table).expanduser() if isinstance(table, str | os.PathLike) else None
     names = columns.id_column(store).name, columns.text_column(store).name
     if file is not None and file.suffix.lower() == ".json":
         frames = label_studio.read_export(file, store, names, options.get("encoding"))
-        done = imports.import_labels(store, frames, file.name, how, settles=settles)
+        done = imports.import_labels(store, frames, file.name, how)
         # Under another name, the next export would bring the same labels as a second reader's.
         unused = ["Label Studio says who labelled what, so --reviewer is not used."] if reviewer else []
-        return done.line, [*done.notes, *unused]
-    frame = to_frame(table, expect=names[:1], **options)
-    default = "adjudicator" if settles else "reviewer"
-    frames = {default if reviewer is None else reviewer: frame}
-    done = imports.import_labels(store, frames, source_name(table), how, settles=settles)
-    ((sheet, asked),) = done.sheets
-    whole_file = file is not None and file.is_file() and options.get("sheet") is None
-    if file is not None and whole_file and _is_all_stored(store, sheet, store.version(asked.codebook), file):
-        mark_replaceable(file)
-    return done.line, done.notes
+        return done.line(file.name, how), [*done.notes, *unused]
+    frame, source = to_frame(table, expect=names[:1], **options), source_name(table)
+    default = "adjudicator" if how.settles else imports.UNNAMED
+    done = imports.import_labels(store, {default if reviewer is None else reviewer: frame}, source, how)
+    if file is not None and file.is_file() and options.get("sheet") is None:
+        for sheet, asked in done.sheets:
+            if _is_all_stored(store, sheet, store.version(asked.codebook), file):
+                mark_replaceable(file)
+    return done.line(source, how), done.notes
 
 
 def _is_all_stored(store: Store, sheet: Sheet, book: Codebook, file: Path) -> bool:
@@ -99,7 +98,7 @@ def _is_all_stored(store: Store, sheet: Sheet, book: Codebook, file: Path) -> bo
     reviewers = [name for (name,) in store.db.execute("SELECT DISTINCT reviewer FROM gold")]
     opinions = [opinion_column(field, reviewer) for field in [*book.fields, "note"] for reviewer in reviewers]
     shown = [columns.id_column(store).name, columns.text_column(store).name, *columns.shown_names(store)]
-    known = set(map(fold, [*shown, columns.RETRIEVED, *AROUND, *book.fields, *opinions, handouts.VERSION]))
+    known = set(map(fold, [*shown, columns.RETRIEVED, *AROUND, *book.fields, *opinions, handouts.VERSION, queue.OWED]))
     stored_notes = set(store.db.execute("SELECT unit, note FROM gold WHERE note IS NOT NULL"))
     if sheet.note_column is not None and stored_notes >= sheet.notes().items():
         known.add(fold(sheet.note_column))

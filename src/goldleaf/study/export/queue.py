@@ -6,9 +6,12 @@ import pandas as pd
 
 from goldleaf.codebook import Codebook, Field
 from goldleaf.study.corpus import columns
+from goldleaf.study.gold import Gold, gold_of
 from goldleaf.study.store import Store
 from goldleaf.tables import NOT_APPLICABLE, UNDECIDED
 from goldleaf.tables.workbook import Form
+
+OWED = "answer in any case"
 
 
 def texts(store: Store, units: list[int]) -> pd.DataFrame:
@@ -21,7 +24,21 @@ def texts(store: Store, units: list[int]) -> pd.DataFrame:
 
 def sheet(store: Store, units: list[int]) -> pd.DataFrame:
     """With an empty column for each field."""
-    return texts(store, units).assign(**{field: pd.Series(dtype="str") for field in store.codebook.fields})
+    frame, gold = texts(store, units), gold_of(store)
+    if owed := {at: words for at, unit in enumerate(units) if (words := _owed_to_others(gold, unit))}:
+        frame[OWED] = pd.Series(owed, dtype="str")
+    return frame.assign(**{field: pd.Series(dtype="str") for field in store.codebook.fields})
+
+
+def _owed_to_others(gold: Gold, unit: int) -> str:
+    """The follow-ups that a settlement has opened, which a reviewer who goes by their own answers would skip again."""
+    owed = gold.rows[unit].owed if unit in gold.rows else set()
+    names = []
+    for name in (name for name in gold.book.conditions if name in owed):
+        filters = (gold.readings[unit].get(earlier) for earlier in gold.book.with_filters([name])[:-1])
+        if gold.applies_for(None, unit, name) and any(readings and readings.settled for readings in filters):
+            names.append(name)
+    return ", ".join(names)
 
 
 def how_to_answer(field: Field) -> str:
@@ -33,7 +50,8 @@ def instructions(book: Codebook, rows: pd.DataFrame) -> list[str]:
     if rows.empty:
         return ["Every sampled row has been read; raise -n in `goldleaf sample`, or pass --all for a second reader."]
     allowed = "; ".join(f"{name}: {how_to_answer(field)}" for name, field in book.fields.items())
-    return [f'Fill in the rows from the top, skipping none ({allowed}; or "{UNDECIDED}").']
+    settled = [f'A settlement has made the fields under "{OWED}" apply to those rows.'] * (OWED in rows)
+    return [f'Fill in the rows from the top, skipping none ({allowed}; or "{UNDECIDED}").', *settled]
 
 
 def form(book: Codebook, present: Collection[str] | None = None) -> Form:

@@ -14,7 +14,7 @@ def disagreements(gold: Gold, *, settled_too: bool = False) -> dict[int, list[st
     for name, field in gold.book.fields.items():
         for unit, readings in gold.of_field(name) if field.audited(name) else ():
             skipped = unit in gold.rows and gold.rows[unit].verdicts.get(name) is SKIPPED
-            if readings.disputed() and not skipped and (settled_too or not readings.settled):
+            if not skipped and (settled_too if readings.settled else readings.disputed()):
                 found.setdefault(unit, []).append(name)
     return dict(sorted(found.items()))
 
@@ -34,11 +34,21 @@ def opinion_column(field: str, reviewer: str) -> str:
     return f"{field}: {reviewer}"
 
 
+def overruled_notes(store: Store, gold: Gold) -> list[str]:
+    rows = {unit for name in gold.book.fields for unit, readings in gold.of_field(name) if readings.overruled()}
+    sheet = store.command("export", "settled.xlsx", "--disagreements", "--all")
+    return [
+        f"On {counted(len(rows), 'settled row')}, the reviewers have since come to agree on another answer. The "
+        f"settlement counts until it is made anew (`{sheet}`)."
+    ] * bool(rows)
+
+
 def disagreement_notes(store: Store, gold: Gold) -> list[str]:
     if not (differing := disagreements(gold)):
-        return []
+        return overruled_notes(store, gold)
     sheet = store.command("export", "disagreements.xlsx", "--disagreements")
     return [
         f"Reviewers disagree on {counted(len(differing), 'row')}. The majority counts, and tied labels share their "
-        f"row, until it is settled in `{store.command('review')}` or with `{sheet}`."
+        f"row, until it is settled in `{store.command('review')}` or with `{sheet}`.",
+        *overruled_notes(store, gold),
     ]

@@ -93,6 +93,12 @@ class Readings:
         """Whether reviewers differ, settled or not."""
         return len(self.answers) > 1 and len({_key(answer.value) for answer in self.voters()}) > 1
 
+    def overruled(self) -> bool:
+        """Whether the reviewers have come to agree, after the row was settled, on another answer."""
+        if self.settlement is None or not self.settled or self.disputed():
+            return False
+        return any(answer.id > self.settlement.id and answer.value != self.settlement.value for answer in self.voters())
+
 
 def _standing(history: Sequence[Answer]) -> Answer | None:
     """The latest answer; or if that is stale, as after an edit was undone, the latest under the present choices."""

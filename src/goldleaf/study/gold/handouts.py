@@ -7,6 +7,7 @@ from contextlib import contextmanager
 import pandas as pd
 
 from goldleaf.study.gold.log import Asked, present_asked
+from goldleaf.study.gold.sheets import Sheet
 from goldleaf.study.store import Store
 from goldleaf.tables import find_column, fold
 
@@ -34,18 +35,22 @@ def as_frame(store: Store, sheet: pd.DataFrame, units: Sequence[int]) -> pd.Data
     return sheet
 
 
-def asked_in(store: Store, frame: pd.DataFrame, units: Collection[int], *, has_texts: bool) -> Asked | None:
-    """The codebook that a sheet went out under: the one that it names, or else that of the last sheet with its rows."""
+def asked_in(store: Store, sheet: Sheet) -> Asked | None:
+    """The codebook that a sheet went out under: the one that it names, or else that of the last sheet with its rows.
+
+    Of sheets that were pasted together, the oldest decides.
+    """
     handouts = store.db.execute("SELECT codebook, renames, marked, units FROM handouts ORDER BY id DESC").fetchall()
+    frame, by_name = sheet.frame, {str(codebook): Asked(codebook, renames) for codebook, renames, *_ in handouts[::-1]}
     column = find_column(frame.columns, VERSION)
-    named = {fold(frame.attrs.get(VERSION))} if column is None else set(map(fold, frame[column]))
-    # Of sheets that were pasted together, the oldest decides.
-    for codebook in sorted({codebook for codebook, *_ in handouts if str(codebook) in named}):
-        return next(Asked(codebook, renames) for own, renames, *_ in handouts if own == codebook)
-    for codebook, renames, marked, listed in handouts if has_texts else ():
-        if not marked and 2 * len(set(units).intersection(json.loads(listed))) > len(units):
-            return Asked(codebook, renames)
-    return None
+    named = [fold(frame.attrs.get(VERSION))] * len(frame) if column is None else list(map(fold, frame[column]))
+    found = [by_name[name] for name in set(named) if name in by_name]
+    unnamed = {unit for unit, name in zip(sheet.units, named, strict=True) if unit >= 0 and name not in by_name}
+    for codebook, renames, marked, listed in handouts if sheet.text_column is not None else ():
+        if not marked and 2 * len(unnamed.intersection(json.loads(listed))) > len(unnamed):
+            found.append(Asked(codebook, renames))
+            break
+    return min(found, default=None)
 
 
 def went_out_since_the_edit(store: Store, units: Collection[int]) -> bool:

@@ -1,23 +1,23 @@
 """People's labels and settlements from a table: all of them, or none."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import pandas as pd
-from pydantic import JsonValue
 
 from goldleaf.errors import GoldleafError, TableError, counted, listing
-from goldleaf.study.gold import handouts
 from goldleaf.study.gold.adjudication import disagreement_notes, opinion_column
 from goldleaf.study.gold.log import Answer, Asked, append, present_asked, reviewer_named
+from goldleaf.study.gold.news import by_codebook, late_notes, news, standing_answers
 from goldleaf.study.gold.sheets import Filled, Sheet
 from goldleaf.study.gold.standard import Gold, gold_of
 from goldleaf.study.sample import progress
 from goldleaf.study.store import Store
-from goldleaf.tables import UNDECIDED, find_column, spelling
+from goldleaf.tables import UNDECIDED, find_column, source_name
 
-Labels = dict[tuple[int, str], JsonValue]
+UNNAMED = "reviewer"
+FEWEST_ALIKE = 20
+"""Labels. Two people's files of one name may agree on fewer by chance."""
 
 
 @dataclass(frozen=True)
@@ -30,161 +30,133 @@ class Sampled:
 
 
 @dataclass(frozen=True)
+class Importing:
+    """The options of `import`, other than whose labels they are."""
+
+    sampled: Sampled | None = None
+    settles: bool = False
+    reread: bool = False
+    """Whether every row was read under the present codebook, whichever the sheet went out with."""
+    withdraws: bool = False
+
+
+@dataclass
 class Imported:
-    line: str
-    notes: list[str]
-    sheets: list[tuple[Sheet, Asked]]
+    sheets: list[tuple[Sheet, Asked]] = field(default_factory=list)
+    units: set[int] = field(default_factory=set)
+    labels: int = 0
+    stored: int = 0
+    """How many of the labels were news."""
+    notes: list[str] = field(default_factory=list)
+
+    def line(self, source: str, how: Importing) -> str:
+        what = counted(self.stored, "settlement" if how.settles else "label")
+        if how.withdraws:
+            return f"Withdrew {what}. They stay in the history, and importing {source} again brings them back."
+        same = f" ({self.labels - self.stored:,} more were there already)" if self.stored < self.labels else ""
+        return f"Imported {what} from {source}{same}."
 
 
-def import_labels(
-    store: Store, frames: Mapping[str, pd.DataFrame], source: str, sampled: Sampled | None, *, settles: bool
-) -> Imported:
+def import_labels(store: Store, frames: Mapping[str, pd.DataFrame], source: str, how: Importing) -> Imported:
     """`frames` has a table for each reviewer."""
-    if settles and sampled is not None:
-        raise TableError("Settlements are of rows that have been read; leave out --sampled, --strata and --prob.")
-    notes: list[str] = []
-    sheets, units, total, fresh = [], set[int](), 0, 0
+    if (how.settles or how.withdraws) and how.sampled is not None:
+        raise TableError("That is for rows that have been read; leave out --sampled, --strata and --prob.")
+    done = Imported()
     with store.change():
         try:
             for name, frame in frames.items():
-                sheet, reviewer = Sheet(store, frame, source), reviewer_named(store, name)
-                if not settles:
-                    _refuse_settlements(store, sheet)
-                asked, filled = _read(store, sheet)
-                labels = _news(store, sheet, asked, filled, reviewer, settles)
-                rows = [(unit, field, value) for (unit, field), value in labels.items()]
-                append(store, rows, reviewer, source, asked=asked, settles=settles, notes=sheet.notes())
-                if asked == present_asked(store):
-                    _check_filters(gold_of(store), sheet, filled, None if settles else reviewer)
-                sheets.append((sheet, asked))
-                units.update(unit for unit, _ in filled.labels)
-                total, fresh = total + len(filled.labels), fresh + len(labels)
-                notes += filled.notes
-            if units and sampled is not None:
+                _import_sheet(store, Sheet(store, frame, source), reviewer_named(store, name), how, done)
+            if done.units and how.sampled is not None:
                 from goldleaf.study.sample import external  # it loads the statistics, which few imports need
 
-                notes += external.bring(store, units, sampled.way, sampled.strata, sampled.prob)
+                done.notes += external.bring(store, done.units, how.sampled.way, how.sampled.strata, how.sampled.prob)
         except GoldleafError as error:
             raise type(error)(f"{error} Nothing was imported.") from None
-        if not total:
+        if not done.labels:
             raise TableError(f"{source} has no labels in it; fill in {listing(store.codebook.fields)} and save it.")
     gold = gold_of(store)
-    for field in store.codebook.fields:
-        notes += progress.waiting_notes(store, field, progress.tally(store, field))
-    notes += progress.owed_notes(store, gold, store.codebook.fields) + disagreement_notes(store, gold)
-    same = f" ({total - fresh:,} more were there already)" if fresh < total else ""
-    return Imported(
-        f"Imported {counted(fresh, 'settlement' if settles else 'label')} from {source}{same}.", notes, sheets
-    )
+    for name in store.codebook.fields:
+        done.notes += progress.waiting_notes(store, name, progress.tally(store, name))
+    done.notes += progress.owed_notes(store, gold, store.codebook.fields) + disagreement_notes(store, gold)
+    return done
+
+
+def _import_sheet(store: Store, sheet: Sheet, reviewer: str, how: Importing, done: Imported) -> None:
+    if not how.settles:
+        _refuse_settlements(store, sheet)
+    present, whose = present_asked(store), None if how.settles else reviewer
+    parts = {present: sheet.read(store.codebook)} if how.reread else by_codebook(store, sheet)
+    for asked, filled in parts.items():
+        done.units.update(unit for unit, _ in filled.labels)
+        done.labels += len(filled.labels)
+        if how.withdraws:
+            done.stored += _withdraw(store, standing_answers(gold_of(store), asked, filled, whose), sheet.source)
+            continue
+        labels = news(store, sheet, asked, filled, reviewer, settles=how.settles, reread=how.reread)
+        if not how.settles and len(labels) == len(filled.labels) >= FEWEST_ALIKE:
+            filled.notes += _same_file_notes(store, sheet, asked, filled, reviewer)
+        rows = [(unit, name, value) for (unit, name), value in labels.items()]
+        append(store, rows, reviewer, sheet.source, asked=asked, settles=how.settles, notes=sheet.notes())
+        if asked == present:
+            _check_filters(gold_of(store), sheet, filled, whose)
+        else:
+            filled.notes += late_notes(store, sheet, asked, filled, whose)
+        done.stored += len(labels)
+        done.notes += filled.notes
+    if not how.withdraws:
+        done.sheets.append((sheet, min(parts)))
+
+
+def _withdraw(store: Store, answers: Sequence[Answer], source: str) -> int:
+    for answer in answers:
+        place = answer.unit, answer.question.asked_as
+        append(store, [(*place, None)], answer.reviewer, source, asked=answer.question.asked, settles=answer.settles)
+    return len(answers)
+
+
+def _same_file_notes(store: Store, sheet: Sheet, asked: Asked, filled: Filled, reviewer: str) -> list[str]:
+    """One person's file under two names would be two votes, and two coders who always agree."""
+    if sheet.source == source_name(sheet.frame):  # a frame has no name to be known by
+        return []
+    for (other,) in store.db.execute("SELECT DISTINCT reviewer FROM gold WHERE source = ?", (sheet.source,)).fetchall():
+        theirs = standing_answers(gold_of(store), asked, filled, other)
+        if [(answer.given, answer.source) for answer in theirs] != [(x, sheet.source) for x in filled.labels.values()]:
+            continue
+        if other == UNNAMED:
+            _withdraw(store, theirs, sheet.source)
+            return [f"This file had been imported under no name, and its labels are now {reviewer}'s."]
+        return [
+            f"These are just the labels that {other} gave in a file of this name. If that is one person, they now "
+            "count twice: import it with --withdraw and the wrong name."
+        ]
+    return []
 
 
 def _refuse_settlements(store: Store, sheet: Sheet) -> None:
     """Whoever filled in that sheet saw the others' answers, so theirs would raise the agreement."""
-    reviewers = [name for (name,) in store.db.execute("SELECT DISTINCT reviewer FROM gold")]
-    for field in store.codebook.fields:
-        if any(find_column(sheet.frame.columns, opinion_column(field, reviewer)) for reviewer in reviewers):
+    reviewers = [reviewer for (reviewer,) in store.db.execute("SELECT DISTINCT reviewer FROM gold")]
+    for name in store.codebook.fields:
+        if any(find_column(sheet.frame.columns, opinion_column(name, reviewer)) for reviewer in reviewers):
             raise TableError(f"{sheet.source} shows the reviewers' answers, so it holds settlements; pass --settle.")
 
 
-def _read(store: Store, sheet: Sheet) -> tuple[Asked, Filled]:
-    """Under the codebook that the sheet went out with, unless its answers show that they are to the present one."""
-    present, book = present_asked(store), store.codebook
-    asked = handouts.asked_in(store, sheet.frame, sheet.known_units, has_texts=sheet.text_column is not None)
-    if asked is None or asked.codebook == present.codebook:
-        return present, sheet.read(book)
-    earlier = store.version(asked.codebook)
-    new_columns = set(sheet.columns_of(book).values()) - set(sheet.columns_of(earlier).values())
-    if not any(sheet.frame[name].map(spelling).any() for name in new_columns):
-        with suppress(TableError):
-            filled = sheet.read(earlier)
-            questions = [gold_of(store).log.question(*asked, field) for field in sheet.columns_of(earlier)]
-            if not all(question.change.same_choices for question in questions):
-                filled.notes.append(
-                    f"{sheet.source} went out under version {asked.codebook} of the codebook, so its labels were "
-                    "chosen among that one's. If the reviewer had the present choices, copy them into a new queue."
-                )
-            return asked, filled
-    return present, sheet.read(book)
-
-
-def _news(store: Store, sheet: Sheet, asked: Asked, filled: Filled, reviewer: str, settles: bool) -> Labels:
-    """The labels that the study does not have already."""
-    gold, labels, notes = gold_of(store), _own_work(store, sheet, filled), sheet.notes()
-    earlier = {place: _earlier(gold, asked, *place, reviewer, settles) for place in labels}
-    repeats = [answer is not None and answer.given == labels[place] for place, answer in earlier.items()]
-    has_stale = any(answer is not None and answer.stale for answer in earlier.values())
-    if has_stale and all(repeats) and not handouts.went_out_since_the_edit(store, sheet.known_units):
-        filled.notes.append(
-            f"These are the answers that {reviewer} gave before the codebook changed, and no new reading."
-        )
-        return {}
-    news = {}
-    for (unit, field), value in labels.items():
-        answer = earlier[unit, field]
-        if answer is None or not _repeats(answer, value, asked) or notes.get(unit, answer.note) != answer.note:
-            news[unit, field] = value
-    standing = [(earlier[place], value) for place, value in news.items()]
-    changed = sum(answer is not None and answer.fresh and answer.value != value for answer, value in standing)
-    if changed and not settles:
-        filled.notes.append(
-            f"{counted(changed, 'earlier label')} by {reviewer} changed. If these are another person's, import the "
-            "first file again, and then this one with its own --reviewer; or with --settle, if they are settlements."
-        )
-    return news
-
-
-def _earlier(gold: Gold, asked: Asked, unit: int, field: str, reviewer: str, settles: bool) -> Answer | None:
-    """The answer that a new one would take the place of. For an old sheet, that is the last under the same codebook."""
-    question = gold.log.question(*asked, field)
-    readings = gold.readings.get(unit, {}).get(question.field)
-    if readings is None:
-        return None
-    standing = readings.settlement if settles else readings.answers.get(reviewer)
-    own = [answer for answer in readings.history if (answer.settles, answer.reviewer) == (settles, reviewer)]
-    alike = [answer for answer in own if answer.question is question]
-    return alike[-1] if alike and not question.is_present else standing
-
-
-def _repeats(answer: Answer, value: JsonValue, asked: Asked) -> bool:
-    """The same label again is news only if the field has changed since."""
-    if answer.question.asked == asked:
-        return answer.given == value
-    return answer.fresh and not answer.question.change.reworded and answer.value == value
-
-
-def _own_work(store: Store, sheet: Sheet, filled: Filled) -> Labels:
-    """The labels, less those that a whole exported table had in it already."""
-    fields, names = store.codebook.fields, sheet.frame.columns
-    if not all(find_column(names, f"{field}_{part}") for field in fields for part in ("source", "extra")):
-        return filled.labels
-    known = {field: gold_of(store).labels(field) for field in fields}
-    own = {
-        (unit, field): value
-        for (unit, field), value in filled.labels.items()
-        if known.get(field, {}).get(unit) != value
-    }
-    if own:
-        filled.notes.append(
-            "This file shows the model's labels, which sways a reviewer; give reviewers the queue instead."
-        )
-    return own
-
-
 def _check_filters(gold: Gold, sheet: Sheet, filled: Filled, reviewer: str | None) -> None:
-    def applies(unit: int, field: str) -> bool | None:
-        return gold.applies_for(reviewer, unit, field) if field in gold.book.conditions else True
+    def applies(unit: int, name: str) -> bool | None:
+        return gold.applies_for(reviewer, unit, name) if name in gold.book.conditions else True
 
-    for (unit, field), row in filled.skipped.items():
-        if applies(unit, field):
+    for (unit, name), row in filled.skipped.items():
+        if applies(unit, name):
             raise TableError(
-                f"Row {row} of {sheet.source} marks {field} as not applicable, but it applies there "
-                f'({gold.book.fields[field].when}); answer it, or write "{UNDECIDED}".'
+                f"Row {row} of {sheet.source} marks {name} as not applicable, but it applies there "
+                f'({gold.book.fields[name].when}); answer it, or write "{UNDECIDED}".'
             )
     needless = [
-        field for (unit, field), value in filled.labels.items() if value != UNDECIDED and applies(unit, field) is False
+        name
+        for (unit, name), value in filled.labels.items()
+        if value != UNDECIDED and applies(unit, name) is False and not gold.applies_for(None, unit, name)
     ]
     filled.notes += [
-        f"{counted(needless.count(field), 'answer')} to {field} on rows that its filter skips "
-        f"({gold.book.fields[field].when}): kept, but not counted."
-        for field in dict.fromkeys(needless)
+        f"{counted(needless.count(name), 'answer')} to {name} on rows that its filter skips "
+        f"({gold.book.fields[name].when}): kept, but not counted."
+        for name in dict.fromkeys(needless)
     ]

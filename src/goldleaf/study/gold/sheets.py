@@ -70,15 +70,19 @@ class Sheet:
     def columns_of(self, book: Codebook) -> dict[str, str]:
         return {name: own for name in book.fields if (own := find_column(self.frame.columns, name))}
 
-    def read(self, book: Codebook) -> Filled:
-        if not self.columns_of(book):
+    def read(self, book: Codebook, *, lenient: bool = False) -> Filled:
+        """If `lenient`, a cell that is no possible answer is passed over."""
+        if not self.columns_of(book) and not lenient:
             raise TableError(f"{self.source} has no column named for a field; it needs {listing(book.fields)}.")
         filled = Filled()
         for name, own in self.columns_of(book).items():
-            self._read_column(filled, name, book.fields[name], own)
+            wrong = self._read_column(filled, name, book.fields[name], own)
+            if wrong and not lenient:
+                raise TableError(wrong[0] + f" Also wrong: row {listing(wrong[1:])}." * (len(wrong) > 1))
         return filled
 
-    def _read_column(self, filled: Filled, name: str, kind: Field, own: str) -> None:
+    def _read_column(self, filled: Filled, name: str, kind: Field, own: str) -> list[str]:
+        """Returns what is wrong with the first cell that is no possible answer, and then the other such cells."""
         marks, wrong = Counter[str](), list[str]()
         labels = set(map(fold, kind.definitions()))
         cells = as_fits(self.frame, own, partial(_allowed, kind), amounts=False)
@@ -112,11 +116,10 @@ class Sheet:
                     f'{place} has {name} "{spelling(cell)}" for {self._ids.name} "{spelling(key)}", which an earlier '
                     f'row labels "{filled.labels[unit, name]}"; import each reviewer\'s labels separately.'
                 )
-        if wrong:
-            raise TableError(wrong[0] + f" Also wrong: row {listing(wrong[1:])}." * (len(wrong) > 1))
         filled.notes += [
             f'NA in {counted(count, "cell")} of "{own}" is read as {taken}.' for taken, count in marks.items()
         ]
+        return wrong
 
     def _check_texts(self, shown: pd.Series) -> None:
         """A label counts only for the text that its reviewer saw."""

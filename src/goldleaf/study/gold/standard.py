@@ -122,6 +122,10 @@ class Gold:
             names |= {name for name in earlier if needless or not self.applies_for(name, unit, field)}
         return names
 
+    def broken_pairs(self, field: str) -> set[int]:
+        """The units that several people had read, and that an edit has left with fewer than two answers."""
+        return {unit for unit, own in self.of_field(field) if len(own.answers) > 1 and len(own.voters()) < 2}
+
     def unclaimed(self) -> dict[str, int]:
         """The fields that have answers and are not in the codebook, with how many rows."""
         counts: dict[str, int] = {}

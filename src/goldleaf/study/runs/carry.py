@@ -13,6 +13,7 @@ from goldleaf.codebook import Change, Codebook, Rename
 from goldleaf.codebook.renaming import carried_along
 from goldleaf.labeling import Job
 from goldleaf.labeling.job import PASSAGES
+from goldleaf.study.runs import outputs
 from goldleaf.study.runs.run import Run, State, versions
 from goldleaf.study.store import Store
 
@@ -25,6 +26,7 @@ def carry_runs(store: Store, rename: Rename) -> list[Run]:
             continue
         copy = _copy(store, run, book, rename)
         _copy_labels(store, run, copy, book, rename)
+        _reopen_follow_ups(store, copy, book, rename)
         carried.append(run)
     return [run for run in carried if (rename.field or rename.old) in run.made]
 
@@ -66,6 +68,19 @@ def _copy_labels(store: Store, run: Run, copy: int, book: Codebook, rename: Rena
             changed = [(copy, field, unit, *relabel.row(*stored)) for unit, *stored in rows]
             store.db.executemany("INSERT INTO labels VALUES (?, ?, ?, ?, ?, ?, ?)", changed)
             last = rows[-1][0]
+
+
+def _reopen_follow_ups(store: Store, copy: int, book: Codebook, rename: Rename) -> None:
+    """A merge can widen a filter. The rows that it now takes in were never asked its follow-up, and become pending."""
+    for field in (field for field in book.conditions if rename.field in book.with_filters([field])[:-1]):
+        run = next(version for version in versions(store, dropped_too=True) if version.id == copy)
+        names = book.with_filters([field])
+        if not set(names) <= set(run.made):
+            continue
+        labels = {name: outputs.stored_labels(store, run, name)[0] for name in names}
+        skipped = (unit for unit, value in enumerate(labels[field]) if book.fields[field].is_skipped(value))
+        opened = [unit for unit in skipped if book.applies(field, {name: labels[name][unit] for name in names})]
+        outputs.forget(store, run, opened)
 
 
 class _Relabelling:

@@ -89,6 +89,11 @@ def lines(store: Store, among: list[Run], *, costs: bool = False) -> list[str]:
     return found
 
 
+def dropped_lines(store: Store) -> list[str]:
+    dropped = [run.name for run in versions(store, dropped_too=True) if run.state == State.DROPPED]
+    return [f"Dropped: {listing(dropped)}. --main brings one back."] if dropped else []
+
+
 def describe(run: Run, counts: dict[str, int]) -> str:
     others = ", ".join(f"{count:,} {status}" for status, count in counts.items() if status != "ok")
     done = f"{counts['ok']:,} of {counted(sum(counts.values()), 'row')} labelled" + (f" ({others})" if others else "")

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
+from goldleaf.codebook.labelled import Labelled
 from goldleaf.errors import StudyError, counted, listing
 from goldleaf.sampling import Sample, asked_of, counted_sample, read_twice, review_order
 from goldleaf.study.gold import Answer, Gold, gold_of
@@ -48,7 +49,7 @@ def unread(store: Store, *, everything: bool = False, second: bool = False) -> l
     drawn, gold, fields = queues.sampled(store), gold_of(store), store.codebook.fields
     order, done = review_order(drawn).tolist(), gold.labelled(fields)
     if second:
-        twice = read_twice(drawn)
+        twice = read_twice(drawn).union(*(gold.broken_pairs(field) for field in fields))
         if not twice:
             raise StudyError(
                 f"No rows are to be read twice; choose some with `{store.command('sample', '--double', '0.2')}`."
@@ -103,11 +104,16 @@ def _why_stale(store: Store, field: str, stale: Sequence[Answer]) -> tuple[str, 
     if all(answer.question.change.carried(answer.given) is not None for answer in stale):
         return "you asked for that", f" `{store.command('reread', '--field', field, '--cancel')}` takes that back."
     reason = ", and ".join(reasons) or "the possible answers have changed"
-    if removed:
+    declared = {label for change in changes for label in change.split or ()}
+    if removed := [label for label in removed if label not in declared]:
         other = added[0] if added else "LABEL"
         rename = store.command("rename", removed[0], other, "--field", field)
         return reason, f" If a label was only renamed or merged, say so: `{rename}`."
     if added and any(change.split is None for change in changes):
+        definition = store.codebook.fields[field]
+        if isinstance(definition, Labelled) and definition.split_from.keys() >= set(added):
+            earlier = listing(changes[0].names.values())
+            return reason, f" Its `split_from` spares no row, since it must name some of the earlier labels: {earlier}."
         return reason, f" If it was split from other labels, `split_from: {{{added[0]}: [LABEL]}}` spares the rest."
     return reason, ""
 

@@ -178,7 +178,8 @@ def _check_room(drawn: Sequence[Stratum], size: int, number: int) -> None:
         # Another round stands for the rest already.
         needed = fixed if any(stratum.role == "flagged" for stratum in own) else 0
     if fixed and size < needed:
+        rows = sum(len(stratum.queue) for stratum in drawn if stratum.round in (NO_ROUND, number))
         raise StudyError(
             f"-n counts every row to be read, and {fixed:,} are flagged, in the pilot or read before, which leaves too "
-            f"few for a random sample of the rest; raise it, say to {fixed + 200}."
+            f"few for a random sample of the rest; raise it, say to {min(fixed + 200, rows)}."
         )
