@@ -41,6 +41,36 @@ def steps(rows, url):
     yield Case("estimate in a study", rows, partial(study.estimate, "sentiment"), "estimate study sentiment")
     yield Case("export", rows, partial(study.export, "out.csv", force=True), "export study out.csv --force")
     yield Case("report", rows, study.report, "report study")
+    yield from loops(study, rows, url)
+
+
+def loops(study, rows, url):
+    second = study.queue(everything=True)
+    study.import_labels(second.assign(sentiment="neutral"), reviewer="second")
+    study.disagreements().assign(sentiment="neutral").to_csv("settled.csv", index=False)
+    study.sample(pilot=40)
+    study.import_labels(study.queue().assign(sentiment=["positive", "negative"] * 20))
+    study.label("openai/y", base_url=url, pilot=True, progress=False)
+    keep()
+    calls = {
+        "runs": (study.runs, "runs study"),
+        "compare --pilot": (partial(study.compare, pilot=True), "compare study --pilot"),
+        "export --answers": (partial(study.export, "a.csv", answers=True), "export study a.csv --answers"),
+        "import --settle": (
+            partial(study.import_labels, "settled.csv", settle=True),
+            "import study settled.csv --settle",
+        ),
+        "sample, a second round": (
+            partial(study.sample, 400, strata="sentiment"),
+            "sample study -n 400 --strata sentiment",
+        ),
+        "rename": (
+            partial(study.rename, "neutral", "mixed", field="sentiment"),
+            "rename study neutral mixed --field sentiment",
+        ),
+    }
+    for work, (call, command) in calls.items():
+        yield Case(work, rows, call, command, before=restored)
 
 
 def cases():
