@@ -182,7 +182,9 @@ class Walk:
         self.edit(change)
         self.parent[new], self.label_of[kind] = self.label_of.index(old), new
         if calm and declared and not any(reviewer == "bob" for *_, reviewer in self.given):
-            assert set(self.study.queue()["id"]) == affected
+            queued = set(self.study.queue()["id"])
+            # An answer that came back when a label was removed is asked for again at any later edit.
+            assert queued >= affected if "remove" in self.steps else queued == affected
 
     def removable(self):
         """A label whose texts can go back to where they came from, and take none with them."""

@@ -277,6 +277,14 @@ def test_a_split_outlives_the_renaming_of_its_source_and_a_misspelt_one_is_named
     assert project.queued() == {key for key in ids if project.table["truth"][key] == "cross"}
 
 
+def test_a_second_split_does_not_ask_again_for_what_another_coder_read_after_the_first(project):
+    ids = project.begin()
+    project.edit("cross]", SPLIT)
+    project.read({"mood": project.table["finer"]}, reviewer="bob")
+    project.edit("angry]\n    split_from: {", "angry, merry]\n    split_from: {merry: glad, ")
+    assert project.queued() == {key for key in ids if project.table["truth"][key] == "glad"}
+
+
 def test_the_second_readers_queue_has_the_rows_that_agreement_waits_for(project):
     project.begin()
     project.read(reviewer="bob", everything=True)

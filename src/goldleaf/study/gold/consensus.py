@@ -63,16 +63,16 @@ class Readings:
         """The reviewers' answers that count.
 
         Where an edit has voided some, the others are a biased remnant: those who did not choose the label that was
-        split. So unless they were a majority anyway, only answers under the present choices count.
+        split. So unless they were a majority anyway, only answers that were given after that edit count.
         """
         valid = [answer for answer in self.answers.values() if not answer.stale]
-        settlement_is_stale = self.settlement is not None and self.settlement.stale
-        if len(valid) == len(self.answers) and not settlement_is_stale:
+        stale = [answer for answer in self.standing if answer.stale]
+        if not stale:
             return valid
         most = max(Counter(_key(answer.value) for answer in valid).values(), default=0)
-        if 2 * most > len(self.answers) and not settlement_is_stale:
+        if 2 * most > len(self.answers) and not any(answer.settles for answer in stale):
             return valid
-        return [answer for answer in valid if answer.fresh]
+        return [answer for answer in valid if answer.fresh or all(map(answer.replaces, stale))]
 
     def deciding(self) -> list[Answer]:
         """The answers that the verdict rests on."""

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from pydantic import JsonValue
@@ -82,6 +82,8 @@ class Question:
     change: Change
     book: Codebook
     renames: list[Rename]
+    label_renames: list[tuple[str, str]]
+    """Those of them that are of this field's labels."""
     present: Codebook
 
     @cached_property
@@ -118,12 +120,22 @@ class Answer(NamedTuple):
         """Whether it counts, and was chosen from just the present choices."""
         return self.value is not None and self.question.change.same_choices
 
+    def replaces(self, stale: "Answer") -> bool:
+        """Whether this is a new reading for that one: it was given under choices that had voided it already."""
+        return self.id > stale.id and _between(stale.question, self.question).carried(stale.given) is None
+
     @property
     def written(self) -> str:
         """As a person would type it, under the present names if it has them."""
         change = self.question.change
         value = self.given if self.given == UNDECIDED else change.translated(self.given)
         return change.earlier.typed(self.given) if value is None else change.present.typed(value)
+
+
+@lru_cache(256)
+def _between(earlier: Question, later: Question) -> Change:
+    renames = earlier.label_renames[: max(len(earlier.label_renames) - len(later.label_renames), 0)]
+    return Change(earlier.change.earlier, later.change.earlier, renames)
 
 
 class Log:
@@ -170,7 +182,7 @@ class Log:
         undone = (Change(earlier, change.present, of_labels[:kept]) for kept in reversed(range(len(of_labels))))
         if not change.same_choices:
             change = next((other for other in undone if other.same_choices), change)
-        return Question(asked, asked_as, name, change, book, since, self._book)
+        return Question(asked, asked_as, name, change, book, since, of_labels, self._book)
 
     def _value(self, question: Question, kind: str, stored: str | None) -> tuple[JsonValue, JsonValue]:
         key = question, kind, stored
