@@ -55,7 +55,10 @@ def loops(study, rows, url):
     calls = {
         "runs": (study.runs, "runs study"),
         "compare --pilot": (partial(study.compare, pilot=True), "compare study --pilot"),
-        "export --answers": (partial(study.export, "a.csv", answers=True), "export study a.csv --answers"),
+        "export --answers": (
+            partial(study.export, "a.csv", answers=True, force=True),
+            "export study a.csv --answers --force",
+        ),
         "import --settle": (
             partial(study.import_labels, "settled.csv", settle=True),
             "import study settled.csv --settle",
