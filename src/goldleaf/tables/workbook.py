@@ -112,7 +112,7 @@ def has_additions(path: Path, form: Form) -> bool:
     if any(_ANSWER_COLOUR not in fill.lower() for fill in fills):
         return True
     with CalamineWorkbook.from_path(path) as book:
-        sheets = {name: book.get_sheet_by_name(name).to_python() for name in book.sheet_names}
+        sheets = {name: book.get_sheet_by_name(name, load_merged_cells=False).to_python() for name in book.sheet_names}
     written = {fold(cell) for row in sheets.pop(GUIDE, []) for cell in row}
     own = {fold(text) for lines in (form.guide, form.choices.values()) for line in lines for text in line}
     return sum(map(bool, sheets.values())) > 1 or not written <= own | {""}
