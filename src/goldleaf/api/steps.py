@@ -6,18 +6,13 @@ from collections.abc import Sequence
 from goldleaf.errors import ModelError, counted
 from goldleaf.labeling.waste import UNUSABLE
 from goldleaf.study.runs import listing, outputs
-from goldleaf.study.runs.run import Run, runs
+from goldleaf.study.runs.run import Run
 from goldleaf.study.status import Status, next_command
 from goldleaf.study.store import Store
 
 
 def done(store: Store, line: str, notes: Sequence[str] = ()) -> Status:
     return Status([line], [], list(notes), next_command(store))
-
-
-def holder_of(store: Store, name: str) -> Run | None:
-    """The version that a run's name now means."""
-    return next((run for run in runs(store) if run.name == name), None)
 
 
 def ran(

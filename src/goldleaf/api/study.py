@@ -15,7 +15,7 @@ from goldleaf.api.checking import CheckOptions, request_of
 from goldleaf.api.labeling import LabelOptions, job_of
 from goldleaf.api.options import StudyOptions, names, question_of
 from goldleaf.api.progress import progress_bar
-from goldleaf.api.steps import done, holder_of, ran
+from goldleaf.api.steps import done, ran
 from goldleaf.api.training import TrainOptions, recipe_of
 from goldleaf.errors import CodebookError, ModelError, StudyError, counted
 from goldleaf.labeling import Preview
@@ -30,7 +30,7 @@ from goldleaf.study.export import queue as queue_sheet
 from goldleaf.study.export.table import Export
 from goldleaf.study.gold import gold_of, handouts, recall
 from goldleaf.study.runs import choice, label, listing, outputs
-from goldleaf.study.runs.run import versions
+from goldleaf.study.runs.run import holder_of, versions
 from goldleaf.study.sample import progress as reading_progress
 from goldleaf.study.sample import queues
 from goldleaf.study.status import Status

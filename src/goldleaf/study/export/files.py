@@ -11,7 +11,7 @@ from goldleaf.study.corpus import columns
 from goldleaf.study.export import label_studio, queue
 from goldleaf.study.export.table import BestLabels, Export
 from goldleaf.study.gold import gold_of, handouts, imports
-from goldleaf.study.gold.adjudication import opinion_column
+from goldleaf.study.gold.adjudication import opinion_columns
 from goldleaf.study.gold.sheets import Sheet
 from goldleaf.study.sample import progress
 from goldleaf.study.store import Store
@@ -95,8 +95,7 @@ def read_labels(
 def _is_all_stored(store: Store, sheet: Sheet, book: Codebook, file: Path) -> bool:
     """Whether an imported file holds nothing but what its export did, and what the study now has."""
     frame = sheet.frame
-    reviewers = [name for (name,) in store.db.execute("SELECT DISTINCT reviewer FROM gold")]
-    opinions = [opinion_column(field, reviewer) for field in [*book.fields, "note"] for reviewer in reviewers]
+    opinions = opinion_columns(store, [*book.fields, "note"])
     shown = [columns.id_column(store).name, columns.text_column(store).name, *columns.shown_names(store)]
     known = set(map(fold, [*shown, columns.RETRIEVED, *AROUND, *book.fields, *opinions, handouts.VERSION, queue.OWED]))
     stored_notes = set(store.db.execute("SELECT unit, note FROM gold WHERE note IS NOT NULL"))

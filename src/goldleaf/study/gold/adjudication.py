@@ -1,5 +1,6 @@
 """Where reviewers disagree, for an adjudicator to settle."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from goldleaf.errors import counted
@@ -32,6 +33,12 @@ def opinions(gold: Gold, unit: int, fields: list[str]) -> list[dict[str, Any]]:
 def opinion_column(field: str, reviewer: str) -> str:
     """In the sheet of disagreements."""
     return f"{field}: {reviewer}"
+
+
+def opinion_columns(store: Store, fields: Sequence[str]) -> list[str]:
+    """Every such column that the study's reviewers could have for these fields."""
+    reviewers = [name for (name,) in store.db.execute("SELECT DISTINCT reviewer FROM gold")]
+    return [opinion_column(field, reviewer) for field in fields for reviewer in reviewers]
 
 
 def overruled_notes(store: Store, gold: Gold) -> list[str]:

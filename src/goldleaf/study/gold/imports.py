@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from goldleaf.errors import GoldleafError, TableError, counted, listing
-from goldleaf.study.gold.adjudication import disagreement_notes, opinion_column
+from goldleaf.study.gold.adjudication import disagreement_notes, opinion_columns
 from goldleaf.study.gold.log import Answer, Asked, append, present_asked, reviewer_named
 from goldleaf.study.gold.news import by_codebook, late_notes, news, standing_answers
 from goldleaf.study.gold.sheets import Filled, Sheet
@@ -134,10 +134,8 @@ def _same_file_notes(store: Store, sheet: Sheet, asked: Asked, filled: Filled, r
 
 def _refuse_settlements(store: Store, sheet: Sheet) -> None:
     """Whoever filled in that sheet saw the others' answers, so theirs would raise the agreement."""
-    reviewers = [reviewer for (reviewer,) in store.db.execute("SELECT DISTINCT reviewer FROM gold")]
-    for name in store.codebook.fields:
-        if any(find_column(sheet.frame.columns, opinion_column(name, reviewer)) for reviewer in reviewers):
-            raise TableError(f"{sheet.source} shows the reviewers' answers, so it holds settlements; pass --settle.")
+    if any(find_column(sheet.frame.columns, name) for name in opinion_columns(store, list(store.codebook.fields))):
+        raise TableError(f"{sheet.source} shows the reviewers' answers, so it holds settlements; pass --settle.")
 
 
 def _check_filters(gold: Gold, sheet: Sheet, filled: Filled, reviewer: str | None) -> None:

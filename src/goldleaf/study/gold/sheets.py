@@ -51,10 +51,6 @@ class Sheet:
             self._check_texts(frame[self.text_column])
 
     @property
-    def known_units(self) -> set[int]:
-        return set(self._texts)
-
-    @property
     def note_column(self) -> str | None:
         """One that the reviewer added, and not one of the study's own."""
         taken = [*self._store.codebook.fields, *(own.name for own in columns.columns(self._store))]

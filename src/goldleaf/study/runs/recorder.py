@@ -16,7 +16,7 @@ from goldleaf.errors import ModelError, StudyError
 from goldleaf.labeling import Job, Outcome, ReplyStore
 from goldleaf.study.runs import outputs
 from goldleaf.study.runs.listing import make_current
-from goldleaf.study.runs.run import Run, runs, versions
+from goldleaf.study.runs.run import Run, holder_of, versions
 from goldleaf.study.store import Store, now
 
 WRITE_SECONDS, FLUSH_SECONDS = 0.2, 5
@@ -92,7 +92,7 @@ class Recorder:
         self._write_due = 0.0
         self._flush_due = time.monotonic() + FLUSH_SECONDS
         self._run: int | None = None
-        self._holder = next((run for run in runs(store) if run.name == spec.name), None)
+        self._holder = holder_of(store, spec.name)
         if self._holder is not None and self._holder.fingerprint == spec.fingerprint:
             self._holder = None
         self._held = {} if self._holder is None else outputs.status_counts(store, self._holder)

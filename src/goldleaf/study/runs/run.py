@@ -128,6 +128,11 @@ def runs(store: Store) -> list[Run]:
     return [run for run in versions(store) if run.current]
 
 
+def holder_of(store: Store, name: str) -> Run | None:
+    """The version that a run's name now means."""
+    return next((run for run in runs(store) if run.name == name), None)
+
+
 def versions(store: Store, *, dropped_too: bool = False) -> list[Run]:
     """Every version of every run, by name and then by age."""
     found = store.remembered(versions, lambda: _read(store))
